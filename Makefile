@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: install test lint reproduce bench constraints
+
+install: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+test: $(READY)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# DATA is a catalogue file or a stored shop. Without it, a made-up shop is served and crawled.
+reproduce: $(READY)
+ifdef DATA
+	$(BIN)/shelfbridge build "$$DATA" --out build/graphs
+	$(BIN)/shelfbridge experiment build/graphs --out results
+else
+	$(BIN)/python -m shelfbridge.demo --shop made-up-shop --db build/demo.db
+	$(BIN)/shelfbridge build made-up-shop --db build/demo.db --out build/graphs
+	$(BIN)/shelfbridge experiment build/graphs --out results \
+		--note "This shop is made up: the figures show that the code runs, not how good a method is."
+endif
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks.methods
+
+# Pins what is installed, once the tests have passed on it.
+constraints: test
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt

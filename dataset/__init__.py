@@ -1,0 +1,1 @@
+"""The product record, the store, file readers and the graph builder."""

@@ -1,0 +1,32 @@
+"""The record that every spider and reader produces."""
+
+from dataclasses import dataclass
+
+ALSO_SHOPPED = "also_shopped"
+"""The kind of a link whose source does not state one."""
+
+CATEGORY_SEPARATOR = " > "
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    """One product. Its fields are the catalogue columns; unknown text is empty, never None."""
+
+    id: str
+    title: str
+    description: str = ""
+    brand: str = ""
+    categories: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    related_kinds: tuple[str, ...] = ()
+    price: float | None = None
+    currency: str = ""
+    sku: str = ""
+    gtin: str = ""
+    model: str = ""
+    url: str = ""
+    image: str = ""
+    rating: float | None = None
+    review_count: int | None = None
+    listing_rank: int | None = None
+    available: bool | None = None

@@ -1,0 +1,106 @@
+"""The tables as they are now. A change here needs a migration in `migrations/versions`."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+REVISION = "0001"
+"""The newest migration. Knowing it spares every command the import of Alembic."""
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(referred_table_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _names(table: str) -> Table:
+    return Table(
+        table,
+        metadata,
+        Column("id", Integer, primary_key=True),
+        Column("shop_id", ForeignKey("shops.id"), nullable=False),
+        Column("name", Text, nullable=False),
+        UniqueConstraint("shop_id", "name"),
+    )
+
+
+def _ranked_list(table: str, *columns: Column[str] | Column[int]) -> Table:
+    return Table(
+        table,
+        metadata,
+        Column("shop_id", Integer, primary_key=True),
+        Column("product_id", Text, primary_key=True),
+        Column("rank", Integer, primary_key=True),
+        *columns,
+        ForeignKeyConstraint(
+            ["shop_id", "product_id"], ["products.shop_id", "products.id"], ondelete="CASCADE"
+        ),
+        sqlite_with_rowid=False,
+    )
+
+
+shops = Table(
+    "shops",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+)
+
+brands = _names("brands")
+categories = _names("categories")
+
+products = Table(
+    "products",
+    metadata,
+    Column("shop_id", ForeignKey("shops.id"), primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("brand_id", ForeignKey("brands.id")),
+    Column("price", Double),
+    Column("currency", Text, nullable=False),
+    Column("sku", Text, nullable=False),
+    Column("gtin", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("image", Text, nullable=False),
+    Column("rating", Double),
+    Column("review_count", Integer),
+    Column("listing_rank", Integer),
+    Column("available", Boolean),
+)
+
+listings = _ranked_list(
+    "listings", Column("category_id", Integer, ForeignKey("categories.id"), nullable=False)
+)
+
+# The target has no foreign key: a page may recommend a product that is stored later, or never.
+links = _ranked_list(
+    "links", Column("target", Text, nullable=False), Column("kind", Text, nullable=False)
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("shop_id", ForeignKey("shops.id"), nullable=False),
+    Column("source", Text, nullable=False),
+    Column("started_at", DateTime(timezone=True), nullable=False),
+    Column("finished_at", DateTime(timezone=True)),
+    Column("outcome", Text),
+    Column("products", Integer),
+)

@@ -1,0 +1,94 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from dataset.brands import brand_key
+from dataset.errors import InputError
+from dataset.files.graph_folder import GRAPH_FOLDER, read_graphs, write_graphs
+from dataset.graph_rules import GraphRules
+from dataset.graphs import build_graphs, edge_list
+from tests.support.catalogues import catalogue
+
+SHOP = catalogue(
+    {"id": "a", "brand": "A", "categories": ["Tops"], "related": ["b", "a", "gone", "d"]},
+    {"id": "b", "brand": "B", "categories": ["Tops", "Sale"], "related": ["a"]},
+    {"id": "c", "brand": "B", "categories": ["Tops"], "related": ["b"]},
+    {"id": "d", "brand": "Levi's®", "categories": ["Jeans"], "related": ["e"]},
+    {"id": "e", "brand": "LEVI’S", "categories": ["Jeans"]},
+    {"id": "f", "brand": "A"},
+    {"id": "g", "brand": "B"},
+)
+BUILT = build_graphs(SHOP, GraphRules(min_products=2))
+OUT = Path("graphs")
+
+
+def test_a_graph_is_undirected_and_stays_inside_its_category():
+    (tops,) = BUILT.graphs
+    assert tops.name == "Tops"
+    assert edge_list(tops).to_numpy().tolist() == [["a", "b"], ["b", "c"]]
+
+
+def test_everything_left_out_has_a_reason():
+    assert BUILT.categories.set_index("category")["left_out"].to_dict() == {
+        "Jeans": "fewer than 2 brands (see --min-brands)",
+        "Sale": "fewer than 2 products (see --min-products)",
+        "Tops": "",
+        "(no category)": "no links between its products",
+    }
+    assert BUILT.dropped_links == {
+        "to an unknown product": 1,
+        "from a product to itself": 1,
+        "between categories": 1,
+        "inside categories that were left out": 1,
+    }
+
+
+def test_no_graph_at_all_is_an_error_that_names_the_nearest_miss():
+    with pytest.raises(InputError, match="'Tops', has fewer than 200 products"):
+        build_graphs(SHOP, GraphRules())
+
+
+def test_brands_in_any_script_keep_their_letters():
+    assert brand_key("Lancôme™") == brand_key("LANCO\u0302ME")
+    assert len({brand_key(name) for name in ("資生堂", "花王", "किरण", "करण", "")}) == 5
+
+
+def test_a_folder_reads_back_and_is_rebuilt_with_the_same_bytes():
+    write_graphs(BUILT, OUT)
+    first = (OUT / "manifest.json").read_bytes()
+    opened = read_graphs(OUT)
+    pd.testing.assert_frame_equal(opened.graphs[0].to_frame(), BUILT.graphs[0].to_frame())
+    write_graphs(build_graphs(SHOP, BUILT.rules), OUT)
+    assert (OUT / "manifest.json").read_bytes() == first
+
+
+def test_awkward_category_names_get_safe_distinct_folders():
+    names = ["../x", "Tops/Tees", "tops/tees", "é" * 300]
+    shop = catalogue(*({"id": i, "brand": i, "categories": names, "related": ["a"]} for i in "ab"))
+    write_graphs(build_graphs(shop, GraphRules(min_products=2)), OUT)
+    assert [graph.name for graph in read_graphs(OUT).graphs] == names
+    assert list(Path().iterdir()) == [OUT]
+
+
+def test_a_folder_with_someone_elses_file_is_not_replaced():
+    write_graphs(BUILT, OUT)
+    (OUT / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match=r"holds notes\.txt"):
+        write_graphs(BUILT, OUT)
+    assert (OUT / "notes.txt").read_text() == "mine"
+
+
+def test_an_interrupted_write_leaves_the_old_folder_and_nothing_else():
+    write_graphs(BUILT, OUT)
+    with pytest.raises(KeyboardInterrupt), GRAPH_FOLDER.writing(OUT, {}):
+        raise KeyboardInterrupt
+    assert list(Path().iterdir()) == [OUT]
+    assert len(read_graphs(OUT).graphs) == 1
+
+
+def test_a_changed_file_is_noticed():
+    write_graphs(BUILT, OUT)
+    (OUT / "001-tops" / "links.parquet").write_bytes(b"")
+    with pytest.raises(InputError, match="has changed"):
+        read_graphs(OUT)

@@ -1,0 +1,26 @@
+"""The installed commands, run as a user runs them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+BIN = Path(sys.executable).parent
+
+
+def run(program, *arguments, **options):
+    command = [BIN / program, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def succeeds(*arguments):
+    done = run("shelfbridge", *arguments)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def error_of(*arguments):
+    """The one line with which a command fails."""
+    done = run("shelfbridge", *arguments)
+    assert done.returncode == 1, done.stderr
+    assert done.stderr.count("\n") == 1, done.stderr
+    return done.stderr
