@@ -1,0 +1,69 @@
+"""The report's experiment: cut each category in two, and see who finds the lost links."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import stdtrit
+
+from dataset.catalogue import Catalogue
+from recsys.metrics import COUNTS, METRICS, count_hits, metrics_from
+from recsys.one_model import OneModel
+from recsys.partition import Partition, component_sizes, partition_by_brand
+from recsys.recommender import Recommender
+
+Contestant = Recommender | OneModel
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Experiment:
+    methods: Mapping[str, Contestant]
+    seeds: Sequence[int]
+    min_component: int = 1
+    """Products in smaller connected components leave the task, for every method alike."""
+
+    def partition(self, graph: Catalogue, seed: int) -> Partition:
+        kept = graph.subset(component_sizes(graph.adjacency) >= self.min_component)
+        return partition_by_brand(kept, np.random.default_rng(seed))
+
+    def run(self, graph: Catalogue) -> pd.DataFrame:
+        """The `COUNTS` of every seed and method on one category."""
+        rows = []
+        for seed in self.seeds:
+            partition = self.partition(graph, seed)
+            for name, method in self.methods.items():
+                hits = count_hits(predict(method, partition, seed), partition)
+                rows.append({"category": graph.name, "seed": seed, "method": name, **hits})
+        return pd.DataFrame(rows)
+
+
+def predict(method: Contestant, partition: Partition, seed: int) -> sparse.csr_array:
+    """The method's links as a 0/1 matrix, left by right: the report's P."""
+    left, right = partition.left, partition.right
+    if not len(left) or not len(right):
+        return sparse.csr_array((len(left), len(right)))
+    if isinstance(method, OneModel):
+        links = method.cheat(partition)
+    else:
+        links = method.model_copy(update={"seed": seed}).choose(left, right)
+    cells = left.rows_of(links["left_id"]), right.rows_of(links["right_id"])
+    return sparse.csr_array((np.ones(len(links)), cells), shape=(len(left), len(right)))
+
+
+def summarise(counts: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Table 1: within a seed, counts are pooled and then divided; over seeds, the mean is taken.
+
+    With several seeds each metric also gets a Student's t interval, as `_low` and `_high`.
+    """
+    pooled = counts.groupby([*by, "seed"], sort=False)[COUNTS].sum()
+    over_seeds = metrics_from(pooled).groupby(level=by, sort=False)
+    table = over_seeds.mean()
+    if (seeds := counts["seed"].nunique()) > 1:
+        margins = over_seeds.sem() * stdtrit(seeds - 1, (1 + CONFIDENCE) / 2)
+        for metric in METRICS:
+            table[f"{metric}_low"] = (table[metric] - margins[metric]).clip(lower=0)
+            table[f"{metric}_high"] = (table[metric] + margins[metric]).clip(upper=1)
+    return table.reset_index()

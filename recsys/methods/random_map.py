@@ -1,0 +1,19 @@
+import numpy as np
+
+from dataset.catalogue import Catalogue
+from recsys.concepts import ConceptParameters
+from recsys.recommender import PerProductRecommender, Picker
+
+
+class RandomMap(ConceptParameters, PerProductRecommender):
+    """The report's RandomMapRecommender: LatentFeature with noise in place of the concept map."""
+
+    needs_links = True
+
+    def pickers(self, left: Catalogue, right: Catalogue) -> tuple[Picker, Picker]:
+        ours, theirs = self.concept_vectors(left), self.concept_vectors(right)
+        mapping = np.random.default_rng(self.seed).uniform(-1, 1, (self.concepts, self.concepts))
+        return (
+            self.nearest(ours @ mapping, theirs, right),
+            self.nearest(theirs @ mapping.T, ours, left),
+        )

@@ -1,0 +1,80 @@
+"""Product text as tf-idf vectors (equations 4 and 5)."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import Stemmer
+from pydantic import Field
+from scipy import sparse
+
+from dataset.catalogue import Catalogue
+from recsys.arrays import Ints
+from recsys.parameters import Parameters
+from recsys.stop_words import STOP_WORDS
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Running text as numbers: token i is `vocabulary[terms[i]]` and stands in `documents[i]`."""
+
+    documents: Ints
+    terms: Ints
+    vocabulary: pd.Index
+    document_count: int
+
+    @classmethod
+    def words(cls, texts: pd.Series, *, stem: bool, drop_stop_words: bool) -> Self:
+        """Lower-case runs of two or more letters or digits."""
+        lowered = pc.utf8_lower(pa.array(texts.to_numpy(), pa.large_string()))
+        split = pc.split_pattern_regex(lowered, r"[^\pL\pM\pN]+")
+        encoded = pc.list_flatten(split).dictionary_encode()
+        # Each distinct word is judged and stemmed once, however often it occurs.
+        words = pd.Series(encoded.dictionary.to_pylist(), dtype=object)
+        wanted = (words.str.len() > 1) & ~words.isin(STOP_WORDS if drop_stop_words else ())
+        stems = pd.Series(Stemmer.Stemmer("english").stemWords(list(words))) if stem else words
+        term_of_word, vocabulary = pd.factorize(stems.where(wanted))
+        terms = term_of_word[encoded.indices.to_numpy()]
+        documents = pc.list_parent_indices(split).to_numpy()
+        return cls(documents[terms >= 0], terms[terms >= 0], vocabulary, len(texts))
+
+    def counts(self) -> sparse.csr_array:
+        return self._count(self.documents, self.terms, len(self.vocabulary))
+
+    def bigram_counts(self) -> sparse.csr_array:
+        joined = self.documents[:-1] == self.documents[1:]
+        pairs = (self.terms[:-1] * len(self.vocabulary) + self.terms[1:])[joined]
+        bigrams, distinct = pd.factorize(pairs)
+        return self._count(self.documents[1:][joined], bigrams, len(distinct))
+
+    def _count(self, documents: Ints, terms: Ints, width: int) -> sparse.csr_array:
+        shape = (self.document_count, width)
+        return sparse.csr_array((np.ones(len(terms)), (documents, terms)), shape=shape)
+
+
+def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
+    """Equation 4: the raw count times log(N / df), neither smoothed nor normalised."""
+    idf = np.log(counts.shape[0] / counts.count_nonzero(axis=0))
+    return sparse.csr_array(counts * idf)
+
+
+class TextParameters(Parameters):
+    beta: float = Field(0.3, ge=0, description="Weight of bigrams beside single words")
+    stem: bool = Field(True, description="Reduce words to their Porter2 stems")
+    drop_stop_words: bool = Field(True, description="Leave out English function words")
+
+    def content_vectors(
+        self, left: Catalogue, right: Catalogue
+    ) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """A row for each product, such that inner products are ContentSimilarity (equation 5)."""
+        texts = pd.concat([left.text, right.text])
+        tokens = Tokens.words(texts, stem=self.stem, drop_stop_words=self.drop_stop_words)
+        unigrams, bigrams = tf_idf(tokens.counts()), tf_idf(tokens.bigram_counts())
+        vectors = sparse.hstack([unigrams, np.sqrt(self.beta) * bigrams], format="csr")
+        ours, theirs = vectors[: len(left)], vectors[len(left) :]
+        # A term that only one shop uses adds nothing to any product between the shops.
+        shared = (ours.count_nonzero(axis=0) > 0) & (theirs.count_nonzero(axis=0) > 0)
+        return ours[:, shared], theirs[:, shared]
