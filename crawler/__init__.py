@@ -1,0 +1,1 @@
+"""The Scrapy project: spiders navigate, page parsers extract, one pipeline stores."""

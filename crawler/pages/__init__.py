@@ -1,0 +1,1 @@
+"""Parsers: pure functions from a page to what it says."""

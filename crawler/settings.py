@@ -1,0 +1,37 @@
+"""Scrapy's settings. Its own defaults are neither polite nor safe, so each is stated here."""
+
+from importlib.metadata import version
+
+BOT_NAME = "Shelfbridge"
+SPIDER_MODULES = ["crawler.spiders"]
+ITEM_PIPELINES = {"crawler.pipeline.StorePipeline": 300}
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "crawler.robots.StrictRobotsMiddleware": 100,
+    "crawler.refusals.RefusalMiddleware": 110,
+}
+LOG_LEVEL = "INFO"
+
+# Politeness
+USER_AGENT = f"{BOT_NAME}/{version('shelfbridge')} (catalogue research crawler; obeys robots.txt)"
+ROBOTSTXT_OBEY = True
+ROBOTSTXT_USER_AGENT = BOT_NAME
+CONCURRENT_REQUESTS_PER_DOMAIN = 1
+DOWNLOAD_DELAY = 1.0
+DOWNLOAD_DELAY_JITTER = 0
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 0
+
+# Safety: the first two would run any Python that a local client sends them.
+REMOTE_CONTROL_ENABLED = False
+TELNETCONSOLE_ENABLED = False
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_HANDLERS = dict.fromkeys(["data", "file", "ftp", "s3"])
+DOWNLOAD_MAXSIZE = 32 * 2**20
+DOWNLOAD_TIMEOUT = 60
+
+# Spiders ask for each id once. A filter would also drop a page that redirects to itself
+# to set a cookie, as Macy's pages have done.
+DUPEFILTER_CLASS = "scrapy.dupefilters.BaseDupeFilter"
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
+FEED_EXPORT_ENCODING = "utf-8"
