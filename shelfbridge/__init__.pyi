@@ -1,0 +1,17 @@
+from .api.building import build
+from .api.catalogues import export, import_catalogues, status
+from .api.crawling import crawl
+from .api.experiments import experiment
+from .api.linking import link
+from .api.sources import InputError
+
+__all__ = [
+    "InputError",
+    "build",
+    "crawl",
+    "experiment",
+    "export",
+    "import_catalogues",
+    "link",
+    "status",
+]

@@ -1,0 +1,3 @@
+from shelfbridge.cli import main
+
+main()

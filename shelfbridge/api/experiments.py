@@ -1,0 +1,62 @@
+"""The report's experiment on a source or a built dataset."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from dataset.errors import InputError
+from dataset.files.graph_folder import read_graphs
+from dataset.graph_rules import GraphRules
+from dataset.graphs import CategoryGraphs
+from dataset.location import Location
+from recsys.configuration import CONTESTANTS, configure
+from recsys.experiment import Experiment, summarise
+from shelfbridge.api.building import graphs_of
+from shelfbridge.api.sources import PathLike, Source
+from shelfbridge.defaults import DEFAULT_SEEDS
+from shelfbridge.progress import tracked
+from shelfbridge.results.folder import RESULTS_FOLDER, write_results
+
+
+def experiment(
+    source: Source,
+    *,
+    out: PathLike | None = None,
+    methods: Sequence[str] = (),
+    seed: int = 0,
+    seeds: int = DEFAULT_SEEDS,
+    parameters: Mapping[str, object] | None = None,
+    min_products: int | None = None,
+    min_brands: int | None = None,
+    min_component: int = 1,
+    note: str = "",
+    db: Location = None,
+) -> pd.DataFrame:
+    """Partition, recommend and evaluate with `seeds` seeds from `seed` up. Returns Table 1."""
+    if seed < 0 or seeds < 1:
+        raise InputError("the seed must be 0 or more, and the number of seeds 1 or more")
+    folder = None if out is None else Path(out).expanduser()
+    if folder:
+        RESULTS_FOLDER.check_destination(folder)
+    contestants = configure(CONTESTANTS, methods or list(CONTESTANTS), parameters or {})
+    design = Experiment(contestants, range(seed, seed + seeds), min_component)
+    rules = {"min_products": min_products, "min_brands": min_brands}
+    built = _graphs(source, {name: n for name, n in rules.items() if n is not None}, db)
+
+    counts = pd.concat(map(design.run, tracked(built.graphs, "Categories")), ignore_index=True)
+    if not counts["lost"].any():
+        raise InputError(f"no link of {built.shop} joins two brands, so a cut loses none to find")
+    if folder:
+        write_results(folder, built, design, counts, note)
+    return summarise(counts, by=["method"])
+
+
+def _graphs(source: Source, rules: dict[str, int], db: Location) -> CategoryGraphs:
+    if isinstance(source, pd.DataFrame) or not Path(source).expanduser().is_dir():
+        return graphs_of(source, GraphRules(**rules), db)
+    if rules:
+        raise InputError(
+            f"{source} is already built; give --min-products and --min-brands to build"
+        )
+    return read_graphs(Path(source).expanduser())

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import shelfbridge
+from shelfbridge.cli.catalogues import describe_shops
+from shelfbridge.cli.options import Db
+
+app = Typer()
+
+
+@app.command()
+def crawl(
+    site: Annotated[str, Argument(help="macys")],
+    shop: Annotated[str | None, Option(help="The shop's name in the store.")] = None,
+    category: Annotated[
+        list[str] | None, Option(help="men, women or a category's URL; repeatable.")
+    ] = None,
+    base_url: Annotated[str | None, Option(help="Where the site is served.")] = None,
+    delay: Annotated[
+        float | None, Option(min=0, help="Least seconds between requests.  [default: 1]")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Crawl a shop into the store."""
+    describe_shops(
+        shelfbridge.crawl(
+            site, shop=shop, categories=category or (), base_url=base_url, delay=delay, db=db
+        )
+    )

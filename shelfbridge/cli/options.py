@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dataset.errors import InputError
+from dataset.location import DEFAULT_STORE, STORE_VARIABLE
+
+SOURCE_HELP = "A stored shop's name, or a catalogue file."
+
+Source = Annotated[str, Argument(help=SOURCE_HELP)]
+Db = Annotated[
+    str | None,
+    Option(help=f"The store, as a path or URL.  [default: ${STORE_VARIABLE} or {DEFAULT_STORE}]"),
+]
+OutFile = Annotated[
+    Path | None, Option(help="A .csv, .jsonl or .parquet file. Without it, a table is printed.")
+]
+Seed = Annotated[int, Option(help="Seed of every random choice.")]
+Parameters = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="A method's parameter, as beta=0.5; repeatable."),
+]
+
+
+def named_values(assignments: list[str] | None) -> dict[str, str]:
+    values = {}
+    for assignment in assignments or ():
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"{assignment!r} must have the form NAME=VALUE")
+        values[name.strip()] = value.strip()
+    return values

@@ -1,0 +1,1 @@
+"""What an experiment writes: tables, figures and a record of the run."""
