@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+BENCHMARKS ?= methods
 
 .PHONY: install test lint reproduce bench constraints
 
@@ -33,7 +34,7 @@ else
 endif
 
 bench: $(READY)
-	$(BIN)/python -m benchmarks.methods
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 # Pins what is installed, once the tests have passed on it.
 constraints: test
