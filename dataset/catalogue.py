@@ -11,8 +11,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from dataset.brands import brand_key
-from dataset.columns import COLUMNS, LINK_COLUMNS, flatten, lists_by_id, typed_frame
-from dataset.product import Product
+from dataset.columns import (
+    COLUMNS,
+    LINK_COLUMNS,
+    flatten,
+    from_arrow,
+    lists_by_id,
+    positions,
+    products_table,
+)
+from dataset.product import FILLER, Product
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +30,20 @@ class Catalogue:
     `products` has the catalogue columns except the two that list links, and is sorted by id,
     so that no result depends on the order in which products were crawled or typed.
     `links` has `source`, `target`, `rank` (from 1) and `kind`. A target may be unknown.
+    Links of the `ignored_kinds` are kept, but make no edges.
     """
 
     name: str
     products: pd.DataFrame
     links: pd.DataFrame
+    ignored_kinds: tuple[str, ...] = (FILLER,)
 
     @classmethod
     def from_frame(cls, name: str, frame: pd.DataFrame) -> Self:
         """From a frame that has every catalogue column, typed, and each id once."""
-        frame = frame.sort_values("id", ignore_index=True)
+        if not frame["id"].is_monotonic_increasing:
+            frame = frame.sort_values("id")
+        frame = frame.reset_index(drop=True)
         targets = flatten(frame["related"])
         links = pd.DataFrame(
             {
@@ -45,15 +57,13 @@ class Catalogue:
 
     @classmethod
     def from_products(cls, name: str, products: Sequence[Product]) -> Self:
-        values = {column: [getattr(p, column) for p in products] for column in COLUMNS}
-        return cls.from_frame(name, typed_frame(values))
+        return cls.from_frame(name, from_arrow(products_table(products)))
 
     def to_frame(self) -> pd.DataFrame:
         """One row a product, with the catalogue columns."""
-        return self.products.assign(
-            related=lists_by_id(self.ids, self.links["source"], self.links["target"]),
-            related_kinds=lists_by_id(self.ids, self.links["source"], self.links["kind"]),
-        )[list(COLUMNS)]
+        links = self.links
+        related, kinds = lists_by_id(self.ids, links["source"], links["target"], links["kind"])
+        return self.products.assign(related=related, related_kinds=kinds)[list(COLUMNS)]
 
     def __len__(self) -> int:
         return len(self.products)
@@ -75,7 +85,7 @@ class Catalogue:
 
     def rows_of(self, ids: pd.Series) -> NDArray[np.intp]:
         """Where each id stands in `products`; -1 for an unknown one."""
-        return self._id_index.get_indexer(pd.Index(ids))
+        return positions(ids, self.ids)
 
     @cached_property
     def link_rows(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -83,10 +93,17 @@ class Catalogue:
         return self.rows_of(self.links["source"]), self.rows_of(self.links["target"])
 
     @cached_property
-    def adjacency(self) -> sparse.csr_array:
-        """The undirected graph as a symmetric 0/1 matrix, without self-links or unknown targets."""
+    def makes_edge(self) -> NDArray[np.bool_]:
+        """Which of `links` lead to another known product, and are not of an ignored kind."""
         source, target = self.link_rows
-        keep = (target >= 0) & (source != target)
+        ignored = self.links["kind"].isin(self.ignored_kinds).to_numpy()
+        return (target >= 0) & (source != target) & ~ignored
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """The undirected graph as a symmetric 0/1 matrix."""
+        source, target = self.link_rows
+        keep = self.makes_edge
         directed = sparse.csr_array(
             (np.ones(keep.sum()), (source[keep], target[keep])), shape=(len(self), len(self))
         )
@@ -99,7 +116,7 @@ class Catalogue:
     def subset(self, keep: NDArray[np.bool_]) -> Self:
         """The chosen products and the links among them. Nothing of the others remains."""
         source, target = self.link_rows
-        inside = keep[source] & (target >= 0) & keep[target] & (source != target)
+        inside = self.makes_edge & keep[source] & keep[target]
         links = self.links[inside].reset_index(drop=True)
         # A gap in the ranks would betray that a link was taken out.
         links["rank"] = links.groupby(source[inside]).cumcount() + 1
@@ -112,7 +129,3 @@ class Catalogue:
             members = np.zeros(len(self), dtype=bool)
             members[listed.index] = True
             yield str(path), members
-
-    @cached_property
-    def _id_index(self) -> pd.Index:
-        return pd.Index(self.ids)

@@ -1,10 +1,13 @@
 """The catalogue columns as DataFrame types, derived from `Product`."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, get_type_hints
+from collections.abc import Sequence
+from typing import get_type_hints
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from dataset.product import Product
 
@@ -14,45 +17,66 @@ DECIMAL = pd.Float64Dtype()
 COUNT = pd.Int64Dtype()
 FLAG = pd.BooleanDtype()
 
-_DTYPES: dict[object, pd.api.extensions.ExtensionDtype] = {
-    str: TEXT,
-    tuple[str, ...]: TEXT_LIST,
-    float | None: DECIMAL,
-    int | None: COUNT,
-    bool | None: FLAG,
+_TYPES: dict[object, tuple[pd.api.extensions.ExtensionDtype, pa.DataType]] = {
+    str: (TEXT, pa.large_string()),
+    tuple[str, ...]: (TEXT_LIST, pa.list_(pa.string())),
+    float | None: (DECIMAL, pa.float64()),
+    int | None: (COUNT, pa.int64()),
+    bool | None: (FLAG, pa.bool_()),
 }
-COLUMNS = {name: _DTYPES[annotation] for name, annotation in get_type_hints(Product).items()}
+_DTYPES = {arrow_type: dtype for dtype, arrow_type in _TYPES.values()}
+SCHEMA = pa.schema({name: _TYPES[hint][1] for name, hint in get_type_hints(Product).items()})
+COLUMNS = {field.name: _DTYPES[field.type] for field in SCHEMA}
 REQUIRED_COLUMNS = ("id", "title")
 LINK_COLUMNS = ("related", "related_kinds")
 
 
-def typed_frame(values: Mapping[str, Iterable[Any]]) -> pd.DataFrame:
-    """All catalogue columns with their types; those not in `values` hold `Product`'s defaults."""
+def from_arrow(table: pa.Table) -> pd.DataFrame:
+    """All catalogue columns with their types; those not in `table` hold `Product`'s defaults."""
     blank = Product(id="", title="")
-    given = {name: pd.Series(list(cells), dtype=COLUMNS[name]) for name, cells in values.items()}
-    every_row = [0] * len(given["id"])
-    return pd.DataFrame(
-        {
-            name: given[name]
-            if name in given
-            else pd.Series([getattr(blank, name)], dtype=dtype).array.take(every_row)
-            for name, dtype in COLUMNS.items()
-        }
+    columns = [
+        table[field.name].cast(field.type)
+        if field.name in table.column_names
+        else pa.repeat(pa.scalar(getattr(blank, field.name), field.type), len(table))
+        for field in SCHEMA
+    ]
+    return pa.table(columns, schema=SCHEMA).to_pandas(types_mapper=_DTYPES.get)
+
+
+def products_table(products: Sequence[Product]) -> pa.Table:
+    return pa.table([[getattr(p, name) for p in products] for name in COLUMNS], schema=SCHEMA)
+
+
+def positions(values: pd.Series, among: pd.Series) -> NDArray[np.intp]:
+    """Where each text stands among distinct others; -1 for one that is not there."""
+    wanted, known = (pa.array(column, pa.large_string()) for column in (values, among))
+    return pc.index_in(wanted, known).fill_null(-1).to_numpy().astype(np.intp)
+
+
+def lists_by_id(ids: pd.Series, owners: pd.Series, *items: pd.Series) -> list[pd.Series]:
+    """For each column of `items`: those that each of `ids` owns, in their present order."""
+    owner = positions(owners, ids)
+    order = owner.argsort(kind="stable")
+    ends = pa.array(np.bincount(owner + 1, minlength=len(ids) + 1).cumsum(), pa.int32())
+    in_order = (
+        pa.chunked_array(pa.array(column, pa.large_string())).take(order) for column in items
     )
-
-
-def lists_by_id(ids: pd.Series, owners: pd.Series, items: pd.Series) -> pd.Series:
-    """For each of `ids`, the `items` that it owns, in their present order."""
-    owner = pd.Series(pd.Index(ids).get_indexer(pd.Index(owners)))
-    ends = owner.value_counts().reindex(range(-1, len(ids)), fill_value=0).cumsum()
-    in_order = pa.array(items.iloc[owner.argsort(kind="stable")].to_numpy(), pa.string())
-    lists = pa.ListArray.from_arrays(pa.array(ends, pa.int32()), in_order)
-    return pd.Series(lists, index=ids.index, dtype=TEXT_LIST)
+    return [
+        pd.Series(
+            pa.ListArray.from_arrays(ends, column.cast(pa.string()).combine_chunks()),
+            index=ids.index,
+            dtype=TEXT_LIST,
+        )
+        for column in in_order
+    ]
 
 
 def flatten(lists: pd.Series) -> pd.Series:
     """The items of a list column, each under the index label of its row."""
-    return lists.list.flatten().astype(TEXT)
+    cells = pa.array(lists)
+    items = pc.list_flatten(cells).cast(pa.large_string())
+    rows = np.repeat(lists.index.to_numpy(), pc.list_value_length(cells).to_numpy())
+    return pd.Series(pd.array(items, dtype=TEXT), index=rows)
 
 
 def is_filled(column: pd.Series) -> pd.Series:

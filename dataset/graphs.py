@@ -35,7 +35,7 @@ def build_graphs(
     catalogue: Catalogue, rules: GraphRules, source_sha256: str = ""
 ) -> CategoryGraphs:
     source, target = catalogue.link_rows
-    proper = (target >= 0) & (source != target)
+    proper = catalogue.makes_edge
     in_a_category = np.zeros(len(source), dtype=bool)
     in_a_graph = in_a_category.copy()
     graphs, rows = [], []

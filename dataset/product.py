@@ -5,6 +5,14 @@ from dataclasses import dataclass
 ALSO_SHOPPED = "also_shopped"
 """The kind of a link whose source does not state one."""
 
+FILLER = "filler"
+"""The kind of a link that only pads a panel, such as a shuffle of the product's category."""
+
+RELATED = "related"
+COMPLEMENTARY = "complementary"
+UPSELL = "upsell"
+CROSS_SELL = "cross_sell"
+
 CATEGORY_SEPARATOR = " > "
 
 

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterable
 
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+FORMULA = r"^'*[=+\-@\t\r]"
+"""Text that a spreadsheet would run, or that would be taken for such text behind its guard."""
+
+GUARDED = r"""^(?:'+[=+\-@\t\r]|="[^"]*"$)"""
+"""Cells that `unguard_formula` changes. Some programs write ="007" to keep the zeros."""
+
 _BAR = re.compile(r"(\\*)\|")
 _TRAILING_BACKSLASHES = re.compile(r"\\+\Z")
 
 
 def guard_formula(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}"
 
 
 def unguard_formula(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") else cell[2:-1]
 
 
 def join_list(items: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """The SQL database that holds every crawled or imported shop."""
 
-from dataset.store.store import FINISHED, Store
+from dataset.store.runs import FINISHED
+from dataset.store.store import Store
 
 __all__ = ["FINISHED", "Store"]

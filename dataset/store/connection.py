@@ -1,4 +1,4 @@
-"""Opening a database and bringing it to the current schema."""
+"""Opening an SQLite or PostgreSQL database and bringing it to the current schema."""
 
 import sqlite3
 from pathlib import Path
@@ -11,26 +11,42 @@ from dataset.store.schema import REVISION
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK_WAIT_SECONDS = 60
+_CONNECT_SECONDS = 10
+_WRITE_LOCK = int.from_bytes(b"shelfbri")
 
 
-def database_path(location: str) -> Path:
+def database_url(location: str) -> URL:
     if "://" not in location:
-        return Path(location).expanduser()
+        return URL.create("sqlite", database=str(Path(location).expanduser()))
     try:
         url = make_url(location)
     except (ArgumentError, ValueError) as error:
         raise InputError("the store's URL cannot be parsed") from error
-    if url.get_backend_name() != "sqlite" or not url.database:
-        raise InputError(f"the store must be an SQLite file, not {url.render_as_string()}")
-    return Path(url.database)
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql")
+    if sqlite_file(url) is None:
+        raise InputError(f"the store must be an SQLite file or PostgreSQL, not {public_name(url)}")
+    return URL.create("sqlite", database=url.database)
 
 
-def connect(path: Path) -> Engine:
+def sqlite_file(url: URL) -> Path | None:
+    is_file = url.get_backend_name() == "sqlite" and url.database != ":memory:"
+    return Path(url.database) if is_file and url.database else None
+
+
+def public_name(url: URL) -> str:
+    """What messages call the store. A password may stand in a URL's query too."""
+    return str(sqlite_file(url) or url.set(query={}).render_as_string(hide_password=True))
+
+
+def connect(url: URL) -> Engine:
+    path = sqlite_file(url)
+    if path is None:
+        return _connect_postgresql(url)
     path.parent.mkdir(parents=True, exist_ok=True)
-    url = URL.create("sqlite", database=str(path))
     engine = create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS})
-    event.listen(engine, "connect", _configure)
-    event.listen(engine, "begin", _begin)
+    event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
     return engine
 
 
@@ -39,41 +55,58 @@ def for_writing(engine: Engine) -> Engine:
     return engine.execution_options(writes=True)
 
 
-def migrate(engine: Engine, name: str) -> None:
-    with engine.connect() as connection:
-        if _revision(connection, name) == REVISION:
-            return
-
-    from alembic import command
-    from alembic.config import Config
-
-    # With a write-ahead log, which the file remembers, a crawl does not block readers.
-    engine.raw_connection().execute("PRAGMA journal_mode = WAL").close()
-    with for_writing(engine).begin() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, REVISION)
-
-
-def _revision(connection: Connection, name: str) -> str | None:
+def stored_revision(engine: Engine, name: str) -> str | None:
     """The schema's revision; None for an empty database. Anyone else's is refused untouched."""
-    tables = set(inspect(connection).get_table_names())
-    if not tables:
-        return None
-    if not {"alembic_version", "shops", "products", "links"} <= tables:
-        raise InputError(f"{name} is a database, but not a Shelfbridge store")
-    revision: str = connection.scalars(text("SELECT version_num FROM alembic_version")).one()
+    with engine.connect() as connection:
+        tables = set(inspect(connection).get_table_names())
+        if not tables:
+            return None
+        if not {"alembic_version", "shops", "products", "links"} <= tables:
+            raise InputError(f"{name} is a database, but not a Shelfbridge store")
+        revision: str = connection.scalars(text("SELECT version_num FROM alembic_version")).one()
     if revision > REVISION:
         raise InputError(f"{name} was written by a newer Shelfbridge; upgrade to read it")
     return revision
 
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
+def migrate(engine: Engine, revision: str = REVISION) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    if engine.name == "sqlite":
+        # With a write-ahead log, which the file remembers, a crawl does not block readers.
+        engine.raw_connection().execute("PRAGMA journal_mode = WAL").close()
+    with for_writing(engine).begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, revision)
+
+
+def _connect_postgresql(url: URL) -> Engine:
+    defaults = {"connect_timeout": str(_CONNECT_SECONDS), "client_encoding": "utf8"}
+    url = url.set(drivername="postgresql+psycopg", query={**defaults, **url.query})
+    try:
+        engine = create_engine(url, paramstyle="format", pool_pre_ping=True)
+    except ImportError as error:
+        raise InputError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from error
+    event.listen(engine, "begin", _begin_postgresql)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # The driver's own transactions would leave reads and schema changes outside them.
     connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
 
 
-def _begin(connection: Connection) -> None:
+def _begin_sqlite(connection: Connection) -> None:
     writes = connection.get_execution_options().get("writes")
     connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+
+def _begin_postgresql(connection: Connection) -> None:
+    """As in SQLite: writers take turns, and a reader sees one moment throughout."""
+    if connection.get_execution_options().get("writes"):
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
+    else:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")

@@ -1,70 +1,103 @@
-"""A catalogue into the tables, in batches."""
+"""A catalogue into the tables."""
 
 from collections.abc import Collection
 
 import pandas as pd
-import pyarrow as pa
-from sqlalchemy import Connection, Executable, Table, bindparam, delete, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, Table, bindparam, case, delete, null, or_, select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from dataset.catalogue import Catalogue
 from dataset.columns import flatten
 from dataset.store import schema
-
-_BATCH_ROWS = 10_000
+from dataset.store.bulk import execute_for_each, fetch, insert_rows
 
 
 def ensure_shop(connection: Connection, name: str) -> int:
-    connection.execute(insert(schema.shops).values(name=name).on_conflict_do_nothing())
+    connection.execute(_insert(connection, schema.shops).values(name=name).on_conflict_do_nothing())
     return connection.scalars(select(schema.shops.c.id).filter_by(name=name)).one()
 
 
 def save_catalogue(
-    connection: Connection, shop_id: int, catalogue: Catalogue, columns: Collection[str]
+    connection: Connection, shop_id: int, run: int, catalogue: Catalogue, columns: Collection[str]
 ) -> None:
     """Add new products, and overwrite the named catalogue `columns` of those already stored."""
-    products = catalogue.products
-    brand_ids = _name_ids(connection, schema.brands, shop_id, products["brand"])
-    rows = products.drop(columns=["brand", "categories"]).assign(brand_id=brand_ids)
-    upsert = insert(schema.products).values(shop_id=shop_id)
-    changes = {
-        name: upsert.excluded[name] for name in rows.columns if name.removesuffix("_id") in columns
-    }
-    del changes["id"]
-    _execute(connection, upsert.on_conflict_do_update(["shop_id", "id"], set_=changes), rows)
+    any_stored = connection.scalar(select(schema.products.c.id).filter_by(shop_id=shop_id).limit(1))
+    owners = catalogue.ids.iloc[: len(catalogue) if any_stored else 0].to_frame("owner")
+    owned = {"shop_id": shop_id, "product_id": bindparam("owner")}
+    _save_products(connection, shop_id, run, catalogue.products, columns)
 
     if "categories" in columns:
-        paths = flatten(products["categories"])
-        listings = pd.DataFrame(
-            {
-                "product_id": catalogue.ids.array.take(paths.index.to_numpy("int64")),
-                "rank": paths.groupby(level=0).cumcount().to_numpy() + 1,
-                "category_id": _name_ids(connection, schema.categories, shop_id, paths).array,
-            }
-        )
-        _replace_lists(connection, schema.listings, shop_id, catalogue.ids, listings)
+        paths = flatten(catalogue.products["categories"])
+        listings = {
+            "shop_id": shop_id,
+            "product_id": catalogue.ids.array.take(paths.index.to_numpy("int64")),
+            "rank": paths.groupby(level=0).cumcount().to_numpy() + 1,
+            "category_id": _name_ids(connection, schema.categories, shop_id, paths).array,
+        }
+        execute_for_each(connection, delete(schema.listings).filter_by(**owned), owners)
+        insert_rows(connection, schema.listings, pd.DataFrame(listings))
     if "related" in columns:
-        links = catalogue.links.rename(columns={"source": "product_id"})
-        _replace_lists(connection, schema.links, shop_id, catalogue.ids, links)
+        links = schema.links.c
+        restated = set(catalogue.links["kind"].unique())
+        outdated = or_(~links.computed, *(links.kind == kind for kind in restated))
+        clear = delete(schema.links).filter_by(**owned).where(outdated)
+        execute_for_each(connection, clear, owners)
+        _insert_links(connection, shop_id, catalogue.links, computed=False)
+
+
+def save_computed_links(connection: Connection, shop_id: int, links: pd.DataFrame) -> int:
+    """Replace the shop's links of the kinds in `links`, but for unknown sources."""
+    stored = fetch(connection, select(schema.products.c.id).filter_by(shop_id=shop_id))
+    known = links[links["source"].isin(stored["id"].to_pandas())]
+    if not known.empty:
+        of_these_kinds = schema.links.c.kind.in_(links["kind"].unique().tolist())
+        connection.execute(delete(schema.links).filter_by(shop_id=shop_id).where(of_these_kinds))
+        _insert_links(connection, shop_id, known, computed=True)
+    return len(known)
+
+
+def _save_products(
+    connection: Connection, shop_id: int, run: int, products: pd.DataFrame, columns: Collection[str]
+) -> None:
+    brand_ids = _name_ids(connection, schema.brands, shop_id, products["brand"])
+    rows = products.drop(columns=["brand", "categories"]).assign(brand_id=brand_ids)
+    upsert = _insert(connection, schema.products).values(
+        shop_id=shop_id, appeared_in=run, seen_in=run
+    )
+    old, new = schema.products.c, upsert.excluded
+    stated = {
+        name: new[name] for name in rows.columns.drop("id") if name.removesuffix("_id") in columns
+    }
+    history = {
+        "appeared_in": case((old.vanished_in.is_(None), old.appeared_in), else_=new.appeared_in),
+        "seen_in": new.seen_in,
+        "vanished_in": null(),
+        "previous_price": case((old.seen_in == new.seen_in, old.previous_price), else_=old.price),
+    }
+    statement = upsert.on_conflict_do_update(
+        index_elements=["shop_id", "id"], set_=stated | history
+    )
+    execute_for_each(connection, statement, rows)
+
+
+def _insert_links(
+    connection: Connection, shop_id: int, links: pd.DataFrame, *, computed: bool
+) -> None:
+    rows = links[["source", "rank", "kind", "target"]].rename(columns={"source": "product_id"})
+    insert_rows(connection, schema.links, rows.assign(shop_id=shop_id, computed=computed))
 
 
 def _name_ids(connection: Connection, table: Table, shop_id: int, names: pd.Series) -> pd.Series:
     """The id of each brand or category name, adding those that are new; null for an empty name."""
-    distinct = pd.DataFrame({"name": names[names != ""].unique()})
-    _execute(connection, insert(table).values(shop_id=shop_id).on_conflict_do_nothing(), distinct)
-    stored = connection.execute(select(table.c.name, table.c.id).filter_by(shop_id=shop_id))
-    return names.map({row.name: row.id for row in stored}).astype("Int64")
+    codes, distinct = pd.factorize(names)
+    stored = select(table.c.name, table.c.id).filter_by(shop_id=shop_id)
+    new = distinct.difference(["", *connection.scalars(stored)])
+    insert_rows(connection, table, pd.DataFrame({"shop_id": shop_id, "name": new}))
+    ids = distinct.map({row.name: row.id for row in connection.execute(stored)})
+    return pd.Series(ids.astype("Int64").take(codes), index=names.index)
 
 
-def _replace_lists(
-    connection: Connection, table: Table, shop_id: int, owners: pd.Series, rows: pd.DataFrame
-) -> None:
-    clear = delete(table).filter_by(shop_id=shop_id, product_id=bindparam("owner"))
-    _execute(connection, clear, owners.to_frame("owner"))
-    _execute(connection, insert(table).values(shop_id=shop_id), rows)
-
-
-def _execute(connection: Connection, statement: Executable, rows: pd.DataFrame) -> None:
-    for batch in pa.Table.from_pandas(rows, preserve_index=False).to_batches(_BATCH_ROWS):
-        if len(batch):
-            connection.execute(statement, batch.to_pylist())
+def _insert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that can say what happens on a conflict."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)

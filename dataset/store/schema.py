@@ -1,5 +1,7 @@
 """The tables as they are now. A change here needs a migration in `migrations/versions`."""
 
+from typing import Any
+
 from sqlalchemy import (
     Boolean,
     Column,
@@ -38,7 +40,7 @@ def _names(table: str) -> Table:
     )
 
 
-def _ranked_list(table: str, *columns: Column[str] | Column[int]) -> Table:
+def _ranked_list(table: str, *columns: Column[Any]) -> Table:
     return Table(
         table,
         metadata,
@@ -82,6 +84,11 @@ products = Table(
     Column("review_count", Integer),
     Column("listing_rank", Integer),
     Column("available", Boolean),
+    # Numbers of runs. With the price before the last one, they tell what that run changed.
+    Column("appeared_in", Integer, nullable=False),
+    Column("seen_in", Integer, nullable=False),
+    Column("vanished_in", Integer),
+    Column("previous_price", Double),
 )
 
 listings = _ranked_list(
@@ -90,7 +97,11 @@ listings = _ranked_list(
 
 # The target has no foreign key: a page may recommend a product that is stored later, or never.
 links = _ranked_list(
-    "links", Column("target", Text, nullable=False), Column("kind", Text, nullable=False)
+    "links",
+    Column("kind", Text, primary_key=True),
+    Column("target", Text, nullable=False),
+    # Worked out from orders rather than read from the shop, so the next crawl must not erase it.
+    Column("computed", Boolean, nullable=False),
 )
 
 runs = Table(
@@ -100,7 +111,7 @@ runs = Table(
     Column("shop_id", ForeignKey("shops.id"), nullable=False),
     Column("source", Text, nullable=False),
     Column("started_at", DateTime(timezone=True), nullable=False),
-    Column("finished_at", DateTime(timezone=True)),
+    Column("updated_at", DateTime(timezone=True), nullable=False),
     Column("outcome", Text),
-    Column("products", Integer),
+    Column("complete", Boolean, nullable=False),
 )

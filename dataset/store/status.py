@@ -2,44 +2,47 @@
 
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Text, func, select
+from sqlalchemy import Column, ColumnElement, Connection, FromClause, Text, func, select
 
-from dataset.store.schema import links, listings, products, runs
+from dataset.brands import brand_key
+from dataset.store.loading import on_sale
+from dataset.store.runs import CHANGES, changes_query, in_utc, last_runs
+from dataset.store.schema import brands, links, listings, products
 
 _COVERED = ("title", "description", "brand_id", "price", "image", "rating", "review_count")
 
 
 def shop_status(connection: Connection, shop_id: int) -> dict[str, Any]:
-    """Counts, the share of products that have each field, and the last run."""
+    """Counts, the share of products that have each field, the last run and what it changed."""
 
-    def count(*counts: ColumnElement[int]) -> tuple[int, ...]:
-        return tuple(connection.execute(select(*counts).filter_by(shop_id=shop_id)).one())
+    def count(rows: FromClause, *counted: ColumnElement[Any]) -> tuple[int, ...]:
+        query = select(*map(func.count, counted)).select_from(rows).where(on_sale(shop_id))
+        return tuple(connection.execute(query).one())
 
-    total, brands, *filled = count(
-        func.count(products.c.id),
-        func.count(products.c.brand_id.distinct()),
-        *(_count_filled(products.c[name]) for name in _COVERED),
-    )
+    total, *filled = count(products, products.c.id, *(_or_null(products.c[n]) for n in _COVERED))
     categories, listed = count(
-        func.count(listings.c.category_id.distinct()), func.count(listings.c.product_id.distinct())
+        products.join(listings), listings.c.category_id.distinct(), listings.c.product_id.distinct()
     )
-    link_count, linked = count(func.count(links.c.rank), func.count(links.c.product_id.distinct()))
+    link_count, linked = count(products.join(links), links.c.rank, links.c.product_id.distinct())
     having = {name.removesuffix("_id"): n for name, n in zip(_COVERED, filled, strict=True)}
     having |= {"categories": listed, "related": linked}
-    last_run = connection.execute(
-        select(runs).filter_by(shop_id=shop_id).order_by(runs.c.id.desc()).limit(1)
-    ).one()
+    spellings = select(brands.c.name).join(products).where(on_sale(shop_id)).distinct()
+    change = changes_query(connection, shop_id).subquery().c.change
+    changed = dict(connection.execute(select(change, func.count()).group_by(change)).all())
+    last_run, *earlier = last_runs(connection, shop_id)
     return {
         "products": total,
-        "brands": brands,
+        "brands": len(set(map(brand_key, connection.scalars(spellings))) - {""}),
         "categories": categories,
         "links": link_count,
         **{f"has_{name}": n / max(total, 1) for name, n in having.items()},
         "last_run": last_run.source,
-        "started_at": last_run.started_at,
+        "started_at": in_utc(last_run.started_at),
         "outcome": last_run.outcome or "running, or killed",
+        "previous_run": earlier[0].source if earlier else "",
+        **{name: changed.get(name, 0) for name in CHANGES},
     }
 
 
-def _count_filled(column: Column[Any]) -> ColumnElement[int]:
-    return func.count(func.nullif(column, "") if isinstance(column.type, Text) else column)
+def _or_null(column: Column[Any]) -> ColumnElement[Any]:
+    return func.nullif(column, "") if isinstance(column.type, Text) else column

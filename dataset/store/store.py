@@ -1,35 +1,51 @@
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from typing import Self
 
 import pandas as pd
-from sqlalchemy import Connection, insert, select, update
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Connection, select
+from sqlalchemy.exc import DBAPIError
 
 from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.location import Location, store_location
-from dataset.store.connection import connect, database_path, for_writing, migrate
+from dataset.store import runs, schema
+from dataset.store.bulk import fetch
+from dataset.store.connection import (
+    connect,
+    database_url,
+    for_writing,
+    migrate,
+    public_name,
+    sqlite_file,
+    stored_revision,
+)
 from dataset.store.loading import load_catalogue
-from dataset.store.saving import ensure_shop, save_catalogue
-from dataset.store.schema import products, runs, shops
+from dataset.store.saving import ensure_shop, save_catalogue, save_computed_links
 from dataset.store.status import shop_status
-
-FINISHED = "finished"
 
 
 class Store:
     """Shops by name. Each method is one transaction."""
 
     def __init__(self, location: Location = None, *, create: bool = False) -> None:
-        self.path = database_path(store_location(location))
-        if not create and not self.path.exists():
-            raise InputError(f"there is no store at {self.path}")
-        self._engine = connect(self.path)
-        with self._explained():
-            migrate(self._engine, str(self.path))
+        url = database_url(store_location(location))
+        self.name = public_name(url)
+        missing = InputError(f"there is no store at {self.name}")
+        if not create and (path := sqlite_file(url)) and not path.exists():
+            raise missing
+        self._engine = connect(url)
+        try:
+            with self._explained():
+                revision = stored_revision(self._engine, self.name)
+                if revision is None and not create:
+                    raise missing
+                if revision != schema.REVISION:
+                    migrate(self._engine)
+        except InputError:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -41,43 +57,84 @@ class Store:
         self._engine.dispose()
 
     def load(self, shop: str) -> Catalogue:
+        """The shop's products, except those that have vanished."""
         with self._reading() as connection:
-            shop_ids = _shop_ids(connection)
-            if shop not in shop_ids:
-                known = ", ".join(shop_ids) or "none"
-                raise InputError(f"{self.path} has no shop {shop!r} (its shops: {known})")
-            if not connection.scalar(select(products.c.id).filter_by(shop_id=shop_ids[shop])):
-                raise InputError(f"the shop {shop!r} holds no products")
-            return load_catalogue(connection, shop_ids[shop], shop)
+            catalogue = load_catalogue(connection, self._shop_id(connection, shop), shop)
+        if not len(catalogue):
+            raise InputError(f"the shop {shop!r} holds no products")
+        return catalogue
 
-    def status(self) -> pd.DataFrame:
+    def status(self, shop: str | None = None) -> pd.DataFrame:
+        """A row for the one shop, or for each."""
         with self._reading() as connection:
-            shop_ids = _shop_ids(connection).items()
-            return pd.DataFrame({"shop": name} | shop_status(connection, i) for name, i in shop_ids)
+            ids = {shop: self._shop_id(connection, shop)} if shop else _shop_ids(connection)
+            return pd.DataFrame({"shop": s} | shop_status(connection, i) for s, i in ids.items())
+
+    def changes(self, shop: str) -> pd.DataFrame:
+        """`id`, `title`, `change`, `old_price` and `new_price`, between the last two runs.
+
+        A `change` is new, dropped, repriced or, if the last run finished without claiming to be
+        the whole shop, absent: seen by the run before, not by this one, and kept.
+        """
+        with self._reading() as connection:
+            return runs.changes(connection, self._shop_id(connection, shop))
 
     def start_run(self, shop: str, source: str) -> int:
-        """Note that a crawl has begun, and return the number of its run."""
+        """The number of a new run, or of the last one if it had this source and was cut short."""
         with self._writing() as connection:
-            return _start_run(connection, ensure_shop(connection, _checked(shop)), source)
+            shop_id = ensure_shop(connection, _checked(shop))
+            resumed = runs.resume(connection, shop_id, source)
+            return resumed or runs.begin(connection, shop_id, source)
 
-    def save(self, run: int, catalogue: Catalogue) -> None:
-        """Store one batch of a run's products."""
-        with self._writing() as connection:
-            _save(connection, run, catalogue, COLUMNS)
+    def stored_in(self, run: int) -> dict[str, str]:
+        """The URL of each product that a run has saved so far, by id."""
+        product = schema.products.c
+        shop_id = select(schema.runs.c.shop_id).filter_by(id=run).scalar_subquery()
+        saved = select(product.id, product.url).filter_by(shop_id=shop_id, seen_in=run)
+        with self._reading() as connection:
+            return dict(zip(*fetch(connection, saved).to_pydict().values(), strict=True))
 
-    def finish_run(self, run: int, outcome: str) -> None:
+    def save(self, run: int, catalogue: Catalogue, columns: Collection[str] = COLUMNS) -> None:
+        """Store one batch of a run. A product that is already there changes only in `columns`."""
         with self._writing() as connection:
-            _finish_run(connection, run, outcome)
+            save_catalogue(connection, runs.touch(connection, run), run, catalogue, columns)
+
+    def finish_run(self, run: int, outcome: str, *, complete: bool = False) -> None:
+        """End a run. If it saw the `complete` shop, the products that it did not see vanish."""
+        with self._writing() as connection:
+            runs.finish(connection, run, outcome, complete=complete)
 
     def save_all(
-        self, shop: str, source: str, parts: Iterable[tuple[Catalogue, Collection[str]]]
+        self,
+        shop: str,
+        source: str,
+        parts: Iterable[tuple[Catalogue, Collection[str]]],
+        *,
+        complete: bool = False,
     ) -> None:
         """A whole run at once, or nothing. Each part names the columns that its source stated."""
         with self._writing() as connection:
-            run = _start_run(connection, ensure_shop(connection, _checked(shop)), source)
+            shop_id = ensure_shop(connection, _checked(shop))
+            run = runs.begin(connection, shop_id, source)
             for catalogue, columns in parts:
-                _save(connection, run, catalogue, columns)
-            _finish_run(connection, run, FINISHED)
+                save_catalogue(connection, shop_id, run, catalogue, columns)
+            runs.finish(connection, run, runs.FINISHED, complete=complete)
+
+    def replace_links(self, shop: str, links: pd.DataFrame) -> int:
+        """Make `source`, `target`, `rank` and `kind` the shop's links of that kind.
+
+        They outlast later crawls and imports. Returns how many were stored: a link from a product
+        that the shop does not have is left out, and if all are, nothing changes.
+        """
+        with self._writing() as connection:
+            return save_computed_links(connection, self._shop_id(connection, shop), links)
+
+    def _shop_id(self, connection: Connection, shop: str) -> int:
+        shop_ids = _shop_ids(connection)
+        if shop not in shop_ids:
+            known = ", ".join(shop_ids) or "none"
+            raise InputError(f"{self.name} has no shop {shop!r} (its shops: {known})")
+        return shop_ids[shop]
 
     @contextmanager
     def _reading(self) -> Iterator[Connection]:
@@ -93,8 +150,9 @@ class Store:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except DatabaseError as error:
-            raise InputError(f"cannot use the store {self.path}: {error.orig}") from error
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise InputError(f"cannot use the store {self.name}: {cause}") from error
 
 
 def _checked(shop: str) -> str:
@@ -104,23 +162,4 @@ def _checked(shop: str) -> str:
 
 
 def _shop_ids(connection: Connection) -> dict[str, int]:
-    return {row.name: row.id for row in connection.execute(select(shops).order_by(shops.c.name))}
-
-
-def _start_run(connection: Connection, shop_id: int, source: str) -> int:
-    started = insert(runs).values(
-        shop_id=shop_id, source=source, started_at=datetime.now(UTC), products=0
-    )
-    return connection.scalars(started.returning(runs.c.id)).one()
-
-
-def _save(connection: Connection, run: int, catalogue: Catalogue, columns: Collection[str]) -> None:
-    counted = update(runs).filter_by(id=run).values(products=runs.c.products + len(catalogue))
-    shop_id = connection.scalars(counted.returning(runs.c.shop_id)).one()
-    save_catalogue(connection, shop_id, catalogue, columns)
-
-
-def _finish_run(connection: Connection, run: int, outcome: str) -> None:
-    connection.execute(
-        update(runs).filter_by(id=run).values(finished_at=datetime.now(UTC), outcome=outcome)
-    )
+    return dict(sorted((row.name, row.id) for row in connection.execute(select(schema.shops))))

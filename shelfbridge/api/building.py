@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from dataset.files.graph_folder import GRAPH_FOLDER, write_graphs
+from dataset.files.layout import Choices
 from dataset.graph_rules import GraphRules
 from dataset.graphs import CategoryGraphs, build_graphs
 from dataset.location import Location
@@ -30,8 +31,10 @@ def build(
     return built.categories
 
 
-def graphs_of(source: Source, rules: GraphRules, db: Location) -> CategoryGraphs:
-    catalogue = load(source, db)
+def graphs_of(
+    source: Source, rules: GraphRules, db: Location, columns: Choices | None = None
+) -> CategoryGraphs:
+    catalogue = load(source, db, columns=columns)
     built = build_graphs(catalogue, rules, source_sha256=fingerprint(source, catalogue))
     for reason, count in built.categories["left_out"].value_counts().items():
         if reason:

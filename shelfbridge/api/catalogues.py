@@ -1,12 +1,9 @@
 """Catalogues into and out of the store."""
 
-from pathlib import Path
-
 import pandas as pd
 
-from dataset.columns import REQUIRED_COLUMNS
-from dataset.files.catalogues import to_catalogue
-from dataset.files.reading import Table, read_table, table_from_frame
+from dataset.files.catalogues import CatalogueFile, read_catalogue_file, read_catalogue_frame
+from dataset.files.origin import Origin
 from dataset.files.writing import write_table
 from dataset.location import Location
 from dataset.store import Store
@@ -18,9 +15,9 @@ def import_catalogues(*files: Source, shop: str, db: Location = None) -> pd.Data
 
     A product that is already stored changes only in the columns that its file has.
     """
-    tables = [_table(file) for file in files]
-    parts = [(to_catalogue(table, table.name), table.columns.keys()) for table in tables]
-    names = ", ".join(Path(table.name).name for table in tables)
+    read = [_read(file) for file in files]
+    parts = [(file.catalogue, file.stated) for file in read]
+    names = ", ".join(file.catalogue.name for file in read)
     with Store(db, create=True) as store:
         store.save_all(shop, f"import {names}", parts)
     return pd.DataFrame(
@@ -47,7 +44,7 @@ def status(*, out: PathLike | None = None, db: Location = None) -> pd.DataFrame:
     return shops
 
 
-def _table(file: Source) -> Table:
+def _read(file: Source) -> CatalogueFile:
     if isinstance(file, pd.DataFrame):
-        return table_from_frame("the DataFrame", file, REQUIRED_COLUMNS)
-    return read_table(Path(file).expanduser(), REQUIRED_COLUMNS)
+        return read_catalogue_frame("the DataFrame", file)
+    return read_catalogue_file(Origin.of(file))

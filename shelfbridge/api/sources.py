@@ -1,6 +1,7 @@
-"""A SOURCE is a DataFrame, a catalogue file, or the name of a stored shop."""
+"""A SOURCE is a DataFrame, a catalogue file or its URL, or the name of a stored shop."""
 
 import hashlib
+import logging
 import os
 from pathlib import Path
 
@@ -8,23 +9,31 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.catalogues import catalogue_from_frame, read_catalogue
-from dataset.files.folders import sha256
-from dataset.files.formats import Format
+from dataset.files.catalogues import read_catalogue_file, read_catalogue_frame
+from dataset.files.formats import READ, extension
+from dataset.files.layout import Choices
+from dataset.files.origin import Origin, is_url
 from dataset.files.writing import check_destination
 from dataset.location import Location, store_location
 
 __all__ = ["InputError", "PathLike", "Source", "checked_output", "fingerprint", "load"]
 
+logger = logging.getLogger(__name__)
+
 PathLike = str | os.PathLike[str]
 Source = pd.DataFrame | PathLike
 
 
-def load(source: Source, db: Location, frame_name: str = "the DataFrame") -> Catalogue:
+def load(
+    source: Source,
+    db: Location,
+    frame_name: str = "the DataFrame",
+    columns: Choices | None = None,
+) -> Catalogue:
     if isinstance(source, pd.DataFrame):
-        return catalogue_from_frame(frame_name, source)
-    if path := _as_file(source):
-        return read_catalogue(path)
+        return read_catalogue_frame(frame_name, source, columns).catalogue
+    if is_url(source) or _as_file(source):
+        return read_catalogue_file(Origin.of(source), columns).catalogue
 
     from dataset.store import Store  # two files need no database, nor the time to import one
 
@@ -38,7 +47,7 @@ def load(source: Source, db: Location, frame_name: str = "the DataFrame") -> Cat
 def fingerprint(source: Source, catalogue: Catalogue) -> str:
     """The SHA-256 of a file's bytes, or of any other source's products as JSON lines."""
     if path := _as_file(source):
-        return sha256(path)
+        return Origin.of(path).sha256()
     lines = catalogue.to_frame().to_json(orient="records", lines=True)
     return hashlib.sha256(lines.encode()).hexdigest()
 
@@ -54,8 +63,9 @@ def checked_output(out: PathLike | None, db: Location, *sources: Source) -> Path
 
 def _as_file(source: Source) -> Path | None:
     """A name with a table's extension means a file, so that a missing one is reported as such."""
-    if isinstance(source, pd.DataFrame):
+    if isinstance(source, pd.DataFrame) or is_url(source):
         return None
     path = Path(source).expanduser()
-    named_like_a_file = path.suffix.lower() in (*Format, ".gz")
-    return path if not isinstance(source, str) or named_like_a_file or path.is_file() else None
+    return (
+        path if not isinstance(source, str) or extension(path) in READ or path.is_file() else None
+    )

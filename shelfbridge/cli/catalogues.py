@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 import shelfbridge
+from shelfbridge.cli.building import build
 from shelfbridge.cli.options import Db, OutFile, Source
 from shelfbridge.cli.terminal import printable, show
 
@@ -38,6 +39,9 @@ def status(out: OutFile = None, db: Db = None) -> None:
         show(shops, out)
     else:
         describe_shops(shops)
+
+
+app.command()(build)
 
 
 def describe_shops(shops: "pd.DataFrame") -> None:

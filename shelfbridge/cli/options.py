@@ -23,6 +23,15 @@ Parameters = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="A method's parameter, as beta=0.5; repeatable."),
 ]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="NAME=HEADER",
+        help="Which of a file's columns to read as NAME, as title=Bezeichnung; repeatable.",
+    ),
+]
+Encoding = Annotated[str, Option(help="The text encoding of a file, such as windows-1252.")]
 
 
 def named_values(assignments: list[str] | None) -> dict[str, str]:

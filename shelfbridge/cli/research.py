@@ -5,7 +5,7 @@ from typer import Argument, Option, Typer
 
 import shelfbridge
 from dataset.graph_rules import GraphRules
-from shelfbridge.cli.options import Db, Parameters, Seed, Source, named_values
+from shelfbridge.cli.options import Db, Parameters, Seed, named_values
 from shelfbridge.cli.terminal import show
 from shelfbridge.defaults import DEFAULT_SEEDS
 from shelfbridge.results.labels import METRIC_LABELS
@@ -18,22 +18,6 @@ _MIN_PRODUCTS = Option(
 _MIN_BRANDS = Option(
     help="Leave out categories with fewer.", show_default=str(GraphRules.min_brands)
 )
-
-
-@app.command()
-def build(
-    source: Source,
-    out: Annotated[Path, Option(help="The folder to write.")],
-    min_products: Annotated[int, _MIN_PRODUCTS] = GraphRules.min_products,
-    min_brands: Annotated[int, _MIN_BRANDS] = GraphRules.min_brands,
-    db: Db = None,
-) -> None:
-    """Write one recommendation graph per category."""
-    categories = shelfbridge.build(
-        source, out=out, min_products=min_products, min_brands=min_brands, db=db
-    )
-    show(categories, max_rows=len(categories))
-    print(f"Graphs written to {out}: {(categories['left_out'] == '').sum()}")
 
 
 @app.command()

@@ -47,7 +47,7 @@ def test_a_clean_file():
         CLEAN.replace("1299.5,1200", '"$1,299.50","1,200"').replace("Home > ", "Home>"),
         CLEAN + CLEAN,
         "sep=;\nid;title;price;review_count;categories;related\n"
-        "NA;Jug;3,00 €\n007;Mug, café;1.299,50;1.200;Home > Mugs | Sale;NA|1E5|\n",
+        "NA;Jug;3,00 kr\n007;Mug, café;1.299,50;1.200;Home > Mugs | Sale;NA|1E5|\n",
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
@@ -59,7 +59,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
     [
         ("a.csv", "", "is empty"),
         ("a.csv", "id,title\n", "holds no products"),
-        ("a.csv", "id,name\n1,Mug\n", "no 'title' column"),
+        ("a.csv", "id,colour\n1,Red\n", "no 'title' column"),
         ("a.csv", "id,title,Title\n1,Mug,Cup\n", "two columns named 'title'"),
         ("a.csv", "id,title\n1,Mug\n,Jug\n", "line 3: the id is empty"),
         ("a.csv", "id,title\n1,Mug\n1,Jug\n", "line 3: id '1' has another title on line 2"),
@@ -72,8 +72,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ("a.csv", "id,title,related,related_kinds\n1,Mug,2|3,x\n", "1 related_kinds for 2"),
         ("a.csv", "id,title\n1,Café\n".encode("cp1252"), "line 2: not UTF-8"),
         ("a.jsonl", '{"id": 1, "title": "Mug"}\n{"id": 2', "line 2: not valid JSON"),
-        ("a.jsonl", '{"id": 1, "title": {"en": "Mug"}}', "is not text"),
-        ("a.jsonl", "[1]", "one JSON object"),
+        ("a.jsonl", '{"id": 1, "title": {"en": "Mug"}}', "no 'title' column .*title.en"),
+        ("a.jsonl", "[1]", "a JSON object"),
         ("a.jsonl.gz", gzip.compress(b'{"id": 1}', mtime=0)[:-5], "not a whole gzip"),
         ("a.parquet", "id,title\n", "not a whole Parquet"),
         ("a.pdf", "id,title\n", "must end in one of"),
@@ -85,7 +85,7 @@ def test_a_bad_file_is_refused_with_its_cause(name, content, cause):
 
 
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("dataset.files.reading.MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr("dataset.files.origin.MAX_BYTES_AT_ONCE", 1000)
     with pytest.raises(InputError, match="holds more than"):
         read(gzip.compress(b"id,title\n" * 1000), "shop.csv.gz")
 
@@ -107,7 +107,7 @@ def test_bars_and_backslashes_survive_a_list_cell(items):
 
 def test_text_is_guarded_against_spreadsheets_and_numbers_are_not():
     write_table(pd.DataFrame({"title": ["=cmd()", "@x"], "score": [-0.5, 1.0]}), Path("out.csv"))
-    assert Path("out.csv").read_text() == "title,score\n'=cmd(),-0.5\n'@x,1.0\n"
+    assert Path("out.csv").read_text() == "title,score\n'=cmd(),-0.5\n'@x,1\n"
 
 
 def test_pandas_reads_the_parquet():

@@ -16,7 +16,7 @@ from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.store import Store, schema
-from dataset.store.connection import connect
+from dataset.store.connection import connect, database_url
 from tests.support.catalogues import catalogue
 from tests.support.places import ROOT
 from tests.support.products import product_lists
@@ -45,9 +45,8 @@ def test_what_is_saved_loads_and_saving_it_again_changes_nothing(products):
     saved = Catalogue.from_products("shop", products)
     with TemporaryDirectory() as folder, Store(Path(folder, "s.db"), create=True) as store:
         store.save_all("shop", "test", [(saved, COLUMNS)])
-        once = rows_but_runs(store.path)
         store.save_all("shop", "test", [(saved, COLUMNS)])
-        assert rows_but_runs(store.path) == once
+        assert store.changes("shop").empty
         pd.testing.assert_frame_equal(store.load("shop").to_frame(), saved.to_frame())
 
 
@@ -78,10 +77,10 @@ def test_a_run_that_fails_midway_leaves_the_store_as_it_was(store):
         raise KeyboardInterrupt
 
     save(store, "shop", MUG)
-    before = rows_but_runs(store.path)
+    before = rows_but_runs(store.name)
     with pytest.raises(KeyboardInterrupt):
         store.save_all("shop", "test", parts())
-    assert rows_but_runs(store.path) == before
+    assert rows_but_runs(store.name) == before
 
 
 def test_status_counts_each_shop_apart(store):
@@ -95,13 +94,13 @@ def test_status_counts_each_shop_apart(store):
 
 def test_foreign_keys_are_enforced(store):
     orphan = insert(schema.links).values(shop_id=1, product_id="x", rank=1, target="y", kind="z")
-    with pytest.raises(IntegrityError), connect(store.path).begin() as connection:
+    with pytest.raises(IntegrityError), connect(database_url(store.name)).begin() as connection:
         connection.execute(orphan)
 
 
 def test_the_migrations_arrive_at_the_declared_schema(store):
     assert ScriptDirectory(ROOT / "dataset/store/migrations").get_current_head() == schema.REVISION
-    with connect(store.path).connect() as connection:
+    with connect(database_url(store.name)).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
@@ -114,12 +113,12 @@ def test_the_migrations_arrive_at_the_declared_schema(store):
 )
 def test_a_database_that_is_not_ours_is_refused_untouched(store, change, cause):
     store.close()
-    with closing(sqlite3.connect(store.path)) as database, database:
+    with closing(sqlite3.connect(store.name)) as database, database:
         database.execute(change)
-    before = store.path.read_bytes()
+    before = Path(store.name).read_bytes()
     with pytest.raises(InputError, match=cause):
-        Store(store.path)
-    assert store.path.read_bytes() == before
+        Store(store.name)
+    assert Path(store.name).read_bytes() == before
 
 
 def test_reading_creates_no_store_and_spoils_no_other_file():

@@ -1,5 +1,7 @@
 """Shops, products, brands, categories, links and runs."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -35,13 +37,19 @@ def upgrade() -> None:
         sa.Column("review_count", sa.Integer),
         sa.Column("listing_rank", sa.Integer),
         sa.Column("available", sa.Boolean),
+        sa.Column("appeared_in", sa.Integer, nullable=False),
+        sa.Column("seen_in", sa.Integer, nullable=False),
+        sa.Column("vanished_in", sa.Integer),
+        sa.Column("previous_price", sa.Double),
         sa.PrimaryKeyConstraint("shop_id", "id", name="pk_products"),
     )
     _create_ranked_list("listings", _reference("listings", "category_id", "categories"))
     _create_ranked_list(
         "links",
+        sa.Column("kind", sa.Text),
         sa.Column("target", sa.Text, nullable=False),
-        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("computed", sa.Boolean, nullable=False),
+        key=("rank", "kind"),
     )
     op.create_table(
         "runs",
@@ -49,9 +57,9 @@ def upgrade() -> None:
         _reference("runs", "shop_id", "shops"),
         sa.Column("source", sa.Text, nullable=False),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("finished_at", sa.DateTime(timezone=True)),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("outcome", sa.Text),
-        sa.Column("products", sa.Integer),
+        sa.Column("complete", sa.Boolean, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_runs"),
     )
 
@@ -61,14 +69,16 @@ def _reference(table: str, column: str, to: str, nullable: bool = False) -> sa.C
     return sa.Column(column, sa.Integer, key, nullable=nullable)
 
 
-def _create_ranked_list(table: str, *columns: sa.Column[str] | sa.Column[int]) -> None:
+def _create_ranked_list(
+    table: str, *columns: sa.Column[Any], key: tuple[str, ...] = ("rank",)
+) -> None:
     op.create_table(
         table,
         sa.Column("shop_id", sa.Integer),
         sa.Column("product_id", sa.Text),
         sa.Column("rank", sa.Integer),
         *columns,
-        sa.PrimaryKeyConstraint("shop_id", "product_id", "rank", name=f"pk_{table}"),
+        sa.PrimaryKeyConstraint("shop_id", "product_id", *key, name=f"pk_{table}"),
         sa.ForeignKeyConstraint(
             ["shop_id", "product_id"],
             ["products.shop_id", "products.id"],

@@ -1,0 +1,17 @@
+"""Any shop's file or DataFrame as a `Catalogue`."""
+
+from dataset.files.catalogues.reading import (
+    CatalogueFile,
+    catalogue_from_frame,
+    read_catalogue,
+    read_catalogue_file,
+    read_catalogue_frame,
+)
+
+__all__ = [
+    "CatalogueFile",
+    "catalogue_from_frame",
+    "read_catalogue",
+    "read_catalogue_file",
+    "read_catalogue_frame",
+]

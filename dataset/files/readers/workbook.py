@@ -1,0 +1,47 @@
+"""The first sheet of an Excel or OpenDocument workbook that has the required columns."""
+
+import io
+import zipfile
+from typing import Any
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook
+
+from dataset.errors import InputError
+from dataset.files import cells
+from dataset.files.layout import Wanted
+from dataset.files.origin import Origin
+from dataset.files.readers.columnar import table_of_columns
+from dataset.files.readers.delimited import MAX_LINES_ABOVE_HEADER
+from dataset.files.table import Table
+
+
+def read_workbook(origin: Origin, wanted: Wanted) -> Table:
+    content = io.BytesIO(origin.read())
+    try:
+        if zipfile.is_zipfile(content):
+            with zipfile.ZipFile(content) as archive:
+                unpacked = sum(part.file_size for part in archive.infolist())
+            origin.check_packing(len(content.getbuffer()), unpacked)
+        content.seek(0)
+        workbook = CalamineWorkbook.from_filelike(content)
+        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"{origin.name} is not a whole workbook: {error}") from error
+
+    headers = [
+        (name, number, list(map(cells.text_of, row)))
+        for name, sheet in sheets.items()
+        for number, row in enumerate(sheet.to_python(False, MAX_LINES_ABOVE_HEADER + 1), start=1)
+    ]
+    if not headers:
+        raise InputError(f"{origin.name} is empty")
+    fitting = (candidate for candidate in headers if wanted.fit(candidate[2])[0])
+    name, number, header = next(fitting, None) or max(headers, key=lambda c: wanted.fit(c[2]))
+    rows: list[list[Any]] = sheets[name].to_python(skip_empty_area=False)[number:]
+
+    def column(position: int) -> pa.ChunkedArray:
+        return pa.chunked_array([cells.from_values([row[position] for row in rows])])
+
+    where = f"{origin.name}, sheet {name!r}" if len(sheets) > 1 else origin.name
+    return table_of_columns(where, header, column, wanted, first_row=number + 1)

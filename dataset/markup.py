@@ -1,0 +1,34 @@
+"""Shops' HTML as plain text."""
+
+import html
+import re
+
+_TAGS = (
+    "a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|dl|h[1-6]|img|table|tr|td|font|meta|sup|sub|small"
+    "|script|style|iframe|section|article|blockquote|center|html|body|svg"
+)
+_TAG = rf"(?i:<(?:/[a-z][a-z0-9]*>|!--|(?:{_TAGS})(?:\s*/?>|\s+[a-z-]+\s*=)))"
+_ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
+MARKUP = f"{_TAG}|{_ENTITY}"
+"""What `plain_text` acts on. `R&D`, `a<b` and `Size <M>` are not markup."""
+
+_TIMES_ESCAPED = 3
+
+
+def unescaped(text: str) -> str:
+    """Only entities that end in a semicolon count, or `?a=1&copy=2` would gain a ©."""
+    return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), text)
+
+
+def plain_text(text: str) -> str:
+    """Without tags and entities, also where a feed has escaped them once more."""
+    for _ in range(_TIMES_ESCAPED):
+        if re.search(_TAG, text):
+            import html_text  # most files hold no tags, and need no HTML parser
+
+            text = html_text.extract_text(text, guess_layout=False)
+        elif re.search(_ENTITY, text):
+            text = unescaped(text)
+        else:
+            break
+    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())

@@ -1,0 +1,67 @@
+"""Values out of JSON whose shape nobody guarantees."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from dataset.markup import plain_text
+from dataset.product import CATEGORY_SEPARATOR
+
+
+def each(value: Any) -> Iterator[Any]:
+    """JSON gives none, one or a list of most things."""
+    if isinstance(value, list):
+        yield from value
+    elif value is not None:
+        yield value
+
+
+def dig(value: Any, *keys: str) -> list[Any]:
+    """Everything at the end of a path of keys, through any lists on the way."""
+    found = list(each(value))
+    for key in keys:
+        found = [part for item in found if isinstance(item, dict) for part in each(item.get(key))]
+    return found
+
+
+def codes(value: Any, *keys: str) -> list[str]:
+    """The ids or addresses at the end of a path, as they are spelled."""
+    found = (str(item).strip() for item in dig(value, *keys) if isinstance(item, str | int | float))
+    return [item for item in found if item and item.isprintable()]
+
+
+def code(value: Any, *keys: str) -> str:
+    return next(iter(codes(value, *keys)), "")
+
+
+def texts(value: Any, *keys: str) -> list[str]:
+    """The texts at the end of a path, without their markup."""
+    found = (item for item in dig(value, *keys) if isinstance(item, str | int | float))
+    return [plain for item in found if (plain := plain_text(str(item)))]
+
+
+def text(value: Any, *keys: str) -> str:
+    return next(iter(texts(value, *keys)), "")
+
+
+def number(value: Any) -> float | None:
+    """A number of zero or more; None for anything else."""
+    try:
+        found = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return found if math.isfinite(found) and found >= 0 else None
+
+
+def count(value: Any) -> int | None:
+    found = number(value)
+    return int(found) if found is not None and found < 2**31 else None
+
+
+def category_path(levels: Iterable[str]) -> str:
+    parts = (part.strip() for level in levels for part in level.split(">"))
+    return CATEGORY_SEPARATOR.join(filter(None, parts))
+
+
+def distinct(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, items)))
