@@ -1,11 +1,15 @@
 """When two spellings are one brand."""
 
+import re
 import unicodedata
 
-_TRADE_MARKS = str.maketrans("", "", "®™©℠")
+_TRADE_MARKS = re.compile(r"[®™©℠]|\((?:r|tm|c)\)", re.IGNORECASE)
+_LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_AND = re.compile(r"(?<=\s)and(?=\s)")
 
 
 def brand_key(name: str) -> str:
-    """Equal for spellings that differ only in case, spacing, punctuation or trade marks."""
-    plain = unicodedata.normalize("NFKC", name.translate(_TRADE_MARKS)).casefold()
+    """Equal for spellings that differ only in case, accents, punctuation or trade marks."""
+    letters = unicodedata.normalize("NFKD", _TRADE_MARKS.sub("", name)).casefold()
+    plain = unicodedata.normalize("NFC", _AND.sub("", _LATIN_ACCENTS.sub("", letters)))
     return "".join(c for c in plain if unicodedata.category(c)[0] in "LMN")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 import pandas as pd
@@ -16,11 +16,18 @@ from dataset.columns import (
     LINK_COLUMNS,
     flatten,
     from_arrow,
+    in_one_piece,
+    is_filled,
     lists_by_id,
     positions,
     products_table,
 )
-from dataset.product import FILLER, Product
+from dataset.product import CATEGORY_SEPARATOR, FILLER, Product
+
+UNCATEGORISED = "(no category)"
+WHOLE_SHOP = "(whole shop)"
+
+Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,19 +48,17 @@ class Catalogue:
     @classmethod
     def from_frame(cls, name: str, frame: pd.DataFrame) -> Self:
         """From a frame that has every catalogue column, typed, and each id once."""
-        if not frame["id"].is_monotonic_increasing:
-            frame = frame.sort_values("id")
-        frame = frame.reset_index(drop=True)
-        targets = flatten(frame["related"])
-        links = pd.DataFrame(
-            {
-                "source": frame["id"].array.take(targets.index.to_numpy(np.int64)),
-                "target": targets.array,
-                "rank": targets.groupby(level=0).cumcount().to_numpy() + 1,
-                "kind": flatten(frame["related_kinds"]).array,
-            }
-        )
-        return cls(name, frame.drop(columns=list(LINK_COLUMNS)), links)
+        order = None if frame["id"].is_monotonic_increasing else frame["id"].argsort().to_numpy()
+        columns = {name: in_one_piece(frame[name], order) for name in COLUMNS}
+        targets, kinds = (flatten(columns.pop(name)) for name in LINK_COLUMNS)
+        sources = targets.index.to_numpy(np.intp)
+        links = {
+            "source": columns["id"].array.take(sources),
+            "target": targets.array,
+            "rank": _places(sources),
+            "kind": kinds.array,
+        }
+        return cls(name, pd.DataFrame(columns, copy=False), pd.DataFrame(links, copy=False))
 
     @classmethod
     def from_products(cls, name: str, products: Sequence[Product]) -> Self:
@@ -115,17 +120,50 @@ class Catalogue:
 
     def subset(self, keep: NDArray[np.bool_]) -> Self:
         """The chosen products and the links among them. Nothing of the others remains."""
-        source, target = self.link_rows
-        inside = self.makes_edge & keep[source] & keep[target]
-        links = self.links[inside].reset_index(drop=True)
+        return self.take(np.flatnonzero(keep))
+
+    def take(self, rows: Rows) -> Self:
+        """`subset` by ascending rows, in time that depends on their number alone."""
+        inside = self.links_among(rows)
+        links = self.links.take(inside).reset_index(drop=True)
         # A gap in the ranks would betray that a link was taken out.
-        links["rank"] = links.groupby(source[inside]).cumcount() + 1
-        return replace(self, products=self.products[keep].reset_index(drop=True), links=links)
+        links["rank"] = _places(self.link_rows[0][inside])
+        return replace(self, products=self.products.take(rows).reset_index(drop=True), links=links)
+
+    def links_among(self, rows: Rows) -> Rows:
+        """Which of `links` make an edge between two of the products in `rows`."""
+        starting_here = self._links_by_source[rows].indices
+        return starting_here[np.isin(self.link_rows[1][starting_here], rows)].astype(np.intp)
 
     def by_category(self) -> Iterator[tuple[str, NDArray[np.bool_]]]:
         """Each category path, in order, with a mask of the products that it lists."""
-        paths = flatten(self.products["categories"])
-        for path, listed in paths.groupby(paths.to_numpy()):
-            members = np.zeros(len(self), dtype=bool)
-            members[listed.index] = True
-            yield str(path), members
+        for path, rows in self.rows_by_category():
+            if path != UNCATEGORISED:
+                yield path, np.bincount(rows, minlength=len(self)) > 0
+
+    def rows_by_category(self, depth: int | None = None) -> Iterator[tuple[str, Rows]]:
+        """Each path, cut to `depth` levels, with its products' rows; last, those without one."""
+        if depth == 0:
+            yield WHOLE_SHOP, np.arange(len(self))
+            return
+        listed = flatten(self.products["categories"])
+        numbers, paths = pd.factorize(listed)
+        cut = [CATEGORY_SEPARATOR.join(path.split(CATEGORY_SEPARATOR)[:depth]) for path in paths]
+        cut_numbers, names = pd.factorize(pd.Index(cut), sort=True)
+        for number, rows in listed.index.to_series().groupby(cut_numbers[numbers]):
+            yield names[cast(int, number)], np.unique(rows)
+        if len(unlisted := np.flatnonzero(~is_filled(self.products["categories"]))):
+            yield UNCATEGORISED, unlisted
+
+    @cached_property
+    def _links_by_source(self) -> sparse.csr_array:
+        """Products by links, with a 1 where a link that makes an edge starts."""
+        links = np.flatnonzero(self.makes_edge)
+        ones = np.ones(len(links), dtype=np.int8)
+        shape = len(self), len(self.links)
+        return sparse.csr_array((ones, (self.link_rows[0][links], links)), shape=shape)
+
+
+def _places(groups: Rows) -> NDArray[np.int64]:
+    """1, 2, 3 and so on within each run of a sorted array."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups) + 1

@@ -47,6 +47,13 @@ def products_table(products: Sequence[Product]) -> pa.Table:
     return pa.table([[getattr(p, name) for p in products] for name in COLUMNS], schema=SCHEMA)
 
 
+def in_one_piece(column: pd.Series, order: NDArray[np.integer] | None) -> pd.Series:
+    """The column, rearranged if need be. Arrow would join its chunks anew for every `take`."""
+    cells = pa.chunked_array(pa.array(column))
+    whole = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+    return (whole if order is None else whole.take(order)).to_pandas(types_mapper=_DTYPES.get)
+
+
 def positions(values: pd.Series, among: pd.Series) -> NDArray[np.intp]:
     """Where each text stands among distinct others; -1 for one that is not there."""
     wanted, known = (pa.array(column, pa.large_string()) for column in (values, among))

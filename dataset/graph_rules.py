@@ -1,9 +1,21 @@
 from dataclasses import dataclass
 
+from dataset.errors import InputError
+
 
 @dataclass(frozen=True)
 class GraphRules:
-    """Which categories make a graph. The defaults are the report's."""
+    """Which categories and links make a graph. The defaults are the report's."""
 
     min_products: int = 200
     min_brands: int = 2
+    depth: int | None = None
+    """Category paths are cut to this many levels; at 0 the whole shop is one graph."""
+    max_links: int | None = None
+    """Of a product's links to known products, only the first so many count."""
+
+    def __post_init__(self) -> None:
+        for name, least in {"min_products": 0, "min_brands": 0, "depth": 0, "max_links": 1}.items():
+            value = getattr(self, name)
+            if value is not None and value < least:
+                raise InputError(f"--{name.replace('_', '-')} must be {least} or more, not {value}")

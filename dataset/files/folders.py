@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,12 +29,14 @@ class FolderFormat:
         if folder.samefile(Path.cwd()):
             raise InputError("the output would replace the current folder; name one inside it")
         manifest = self._manifest(folder)
-        ours = {MANIFEST, *manifest["sha256"]} if manifest else set()
+        ours = manifest["sha256"] if manifest else {}
         for name, path in _files(folder):
-            if name not in ours and path.name not in _FILE_MANAGER_LITTER:
+            if path.name in _FILE_MANAGER_LITTER or (manifest and name == MANIFEST):
+                continue
+            if name not in ours or sha256(path) != ours[name]:
+                fault = "has been edited" if name in ours else f"is not part of a {self.name}"
                 raise InputError(
-                    f"{folder} holds {name}, which is not part of a {self.name}; "
-                    "move it or choose another folder"
+                    f"{folder} holds {name}, which {fault}; move it or choose another folder"
                 )
 
     @contextmanager
@@ -49,12 +51,17 @@ class FolderFormat:
             (draft / MANIFEST).write_text(f"{text}\n", encoding="utf-8")
             self.check_destination(folder)
             folder = folder.resolve()
-            if folder.exists():
-                folder.rename(draft.with_name("replaced"))
-            draft.rename(folder)
+            replaced = draft.with_name("replaced")
+            try:
+                if folder.exists():
+                    folder.rename(replaced)
+                draft.rename(folder)
+            finally:
+                if replaced.exists() and not folder.exists():
+                    replaced.rename(folder)
 
-    def open(self, folder: Path) -> dict[str, Any]:
-        """The manifest of a folder of this format whose files are all as they were written."""
+    def open(self, folder: Path, editable: Collection[str] = ()) -> dict[str, Any]:
+        """The manifest of a folder whose files, but for the `editable`, are as written."""
         manifest = self._manifest(folder)
         if manifest is None:
             raise InputError(f"{folder} is not a {self.name}: it has no {MANIFEST} that says so")
@@ -62,7 +69,7 @@ class FolderFormat:
             raise InputError(f"{folder} was written by a newer Shelfbridge; upgrade to read it")
         present = dict(_files(folder))
         for name, checksum in manifest["sha256"].items():
-            if name not in present or sha256(present[name]) != checksum:
+            if name not in editable and (name not in present or sha256(present[name]) != checksum):
                 raise InputError(f"{folder / name} is missing or has changed since it was written")
         return manifest
 

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
@@ -22,6 +22,7 @@ class Table:
 
     name: str
     layout: Layout
+    header: Sequence[str]
     headers: dict[str, str]
     """The file's own name for each of `columns`."""
     columns: dict[str, pa.ChunkedArray]

@@ -1,6 +1,7 @@
 """Tables as CSV, TSV, JSON, Parquet or Excel. A file appears whole or not at all."""
 
 import gzip
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -8,6 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
@@ -35,9 +37,7 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    write = _WRITERS[format_of(path)]
-    # pandas cannot read back its own note about list columns, so the note is left out.
-    columns = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
+    write, columns = _WRITERS[format_of(path)], _arrow(table)
     with staged(path) as draft:
         with (
             draft.open("wb") as plain,
@@ -49,6 +49,13 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
         draft.replace(path.resolve())
 
 
+def csv_sha256(table: pd.DataFrame) -> str:
+    """The checksum of the CSV file that `write_table` would write."""
+    digest = hashlib.sha256()
+    _WRITERS[Format.CSV](_arrow(table), SimpleNamespace(write=digest.update))
+    return digest.hexdigest()
+
+
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A free name on the same disk as `path`. Whatever stands there at the end is removed."""
@@ -56,6 +63,11 @@ def staged(path: Path) -> Iterator[Path]:
     parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=parent, prefix=".shelfbridge-") as folder:
         yield Path(folder, "draft")
+
+
+def _arrow(table: pd.DataFrame) -> pa.Table:
+    # pandas cannot read back its own note about list columns, so the note is left out.
+    return pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
 
 
 def _delimited(table: pa.Table, file: Any, separator: str) -> None:

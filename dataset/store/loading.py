@@ -14,7 +14,7 @@ def on_sale(shop_id: int) -> ColumnElement[bool]:
     return (products.c.shop_id == shop_id) & products.c.vanished_in.is_(None)
 
 
-def load_catalogue(connection: Connection, shop_id: int, name: str) -> Catalogue:
+def load_catalogue(connection: Connection, shop_id: int, name: str, computed: bool) -> Catalogue:
     frame = from_arrow(
         fetch(
             connection,
@@ -38,6 +38,7 @@ def load_catalogue(connection: Connection, shop_id: int, name: str) -> Catalogue
         connection,
         select(links.c.product_id, links.c.target, links.c.kind)
         .filter_by(shop_id=shop_id)
+        .where(links.c.computed.in_([False, computed]))
         .order_by(links.c.product_id, links.c.computed, links.c.rank, links.c.kind),
     ).to_pandas()
     (frame["categories"],) = lists_by_id(frame["id"], listed["product_id"], listed["name"])

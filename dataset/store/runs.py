@@ -34,7 +34,7 @@ def begin(connection: Connection, shop_id: int, source: str) -> int:
 def resume(connection: Connection, shop_id: int, source: str) -> int | None:
     """The shop's last run, reopened, if it was of this source and was lately cut short."""
     for last in last_runs(connection, shop_id)[:1]:
-        cut_short = not last.complete and last.outcome != FINISHED
+        cut_short = not last.complete and not _ran_to_its_end(last)
         recent = datetime.now(UTC) - in_utc(last.updated_at) < RESUME_WITHIN
         if last.source == source and cut_short and recent:
             touch(connection, last.id, outcome=None)
@@ -63,7 +63,7 @@ def changes_query(connection: Connection, shop_id: int) -> Select[Any]:
     product = products.c
     seen = product.seen_in == latest.id
     absent: ColumnElement[bool] = false()
-    if earlier and latest.outcome == FINISHED:
+    if earlier and _ran_to_its_end(latest):
         absent = (product.seen_in == earlier[0].id) & product.vanished_in.is_(None)
     change = case(
         (product.appeared_in == latest.id, "new"),
@@ -86,6 +86,21 @@ def changes(connection: Connection, shop_id: int) -> pd.DataFrame:
     return changed.astype(prices).sort_values(["change", "id"], ignore_index=True)
 
 
+def sources(connection: Connection, shop_id: int) -> list[str]:
+    """Each run that the shop's present products come from, with the days on which it ran."""
+    contributing = select(products.c.seen_in).where(on_sale(shop_id)).distinct()
+    lines = []
+    for run in connection.execute(select(runs).where(runs.c.id.in_(contributing)).order_by("id")):
+        days = dict.fromkeys(f"{in_utc(t):%Y-%m-%d}" for t in (run.started_at, run.updated_at))
+        lines.append(f"{run.source}, {' to '.join(days)}")
+    return list(dict.fromkeys(lines))
+
+
 def in_utc(moment: datetime) -> datetime:
     """SQLite gives back the UTC time that it was given, but without its zone."""
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _ran_to_its_end(run: Row[Any]) -> bool:
+    """An outcome may go on, as in "finished, but some pages gave no product"."""
+    return (run.outcome or "").startswith(FINISHED)

@@ -56,13 +56,17 @@ class Store:
     def close(self) -> None:
         self._engine.dispose()
 
-    def load(self, shop: str) -> Catalogue:
-        """The shop's products, except those that have vanished."""
+    def load(self, shop: str, *, computed: bool = True) -> Catalogue:
+        """The products that have not vanished; `computed` links are those of `replace_links`."""
         with self._reading() as connection:
-            catalogue = load_catalogue(connection, self._shop_id(connection, shop), shop)
+            catalogue = load_catalogue(connection, self._shop_id(connection, shop), shop, computed)
         if not len(catalogue):
             raise InputError(f"the shop {shop!r} holds no products")
         return catalogue
+
+    def shops(self) -> list[str]:
+        with self._reading() as connection:
+            return list(_shop_ids(connection))
 
     def status(self, shop: str | None = None) -> pd.DataFrame:
         """A row for the one shop, or for each."""
@@ -78,6 +82,11 @@ class Store:
         """
         with self._reading() as connection:
             return runs.changes(connection, self._shop_id(connection, shop))
+
+    def sources(self, shop: str) -> list[str]:
+        """The crawls and imports that the shop's present products come from, with their dates."""
+        with self._reading() as connection:
+            return runs.sources(connection, self._shop_id(connection, shop))
 
     def start_run(self, shop: str, source: str) -> int:
         """The number of a new run, or of the last one if it had this source and was cut short."""

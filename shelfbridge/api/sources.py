@@ -1,22 +1,23 @@
 """A SOURCE is a DataFrame, a catalogue file or its URL, or the name of a stored shop."""
 
-import hashlib
 import logging
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.catalogues import read_catalogue_file, read_catalogue_frame
+from dataset.files.catalogues import CatalogueFile, read_catalogue_file, read_catalogue_frame
+from dataset.files.catalogues.links import read_links, with_links
 from dataset.files.formats import READ, extension
 from dataset.files.layout import Choices
 from dataset.files.origin import Origin, is_url
-from dataset.files.writing import check_destination
+from dataset.files.writing import check_destination, csv_sha256
 from dataset.location import Location, store_location
 
-__all__ = ["InputError", "PathLike", "Source", "checked_output", "fingerprint", "load"]
+__all__ = ["InputError", "PathLike", "Source", "checked_output", "load"]
 
 logger = logging.getLogger(__name__)
 
@@ -24,35 +25,72 @@ PathLike = str | os.PathLike[str]
 Source = pd.DataFrame | PathLike
 
 
+@dataclass(frozen=True)
+class Opened:
+    """A source's catalogue, and where it comes from."""
+
+    catalogue: Catalogue
+    sources: list[str]
+    file: Origin | None = None
+    """The one file that holds all of it, if there is one."""
+
+    def sha256(self) -> str:
+        """Of the file's bytes, or else of the products as `export` writes them to CSV."""
+        return self.file.sha256() if self.file else csv_sha256(self.catalogue.to_frame())
+
+
 def load(
+    source: Source, db: Location, frame_name: str = "the DataFrame", columns: Choices | None = None
+) -> Catalogue:
+    return open_source(source, db, frame_name, columns=columns).catalogue
+
+
+def open_source(
     source: Source,
     db: Location,
     frame_name: str = "the DataFrame",
+    *,
     columns: Choices | None = None,
-) -> Catalogue:
-    if isinstance(source, pd.DataFrame):
-        return read_catalogue_frame(frame_name, source, columns).catalogue
-    if is_url(source) or _as_file(source):
-        return read_catalogue_file(Origin.of(source), columns).catalogue
+    encoding: str = "utf-8",
+    links: Source | None = None,
+) -> Opened:
+    if isinstance(source, pd.DataFrame) or is_url(source) or _as_file(source):
+        file = as_input(source, encoding)
+        read = read_input(file, columns, frame_name)
+        if read.is_notable:
+            logger.info("%s", "; ".join([f"{read.catalogue.name}: {read.format}", *read.remarks()]))
+        described = (
+            f"{read.catalogue.name} ({read.format}), which does not say when it was collected"
+        )
+        opened = Opened(read.catalogue, [described], file if isinstance(file, Origin) else None)
+    else:
+        opened = _stored(str(source), db)
+    if links is None:
+        return opened
+    link_file = as_input(links, encoding)
+    (linked,), unused = with_links([opened.catalogue], read_links(link_file))
+    if unused:
+        logger.info("Links skipped for starting at an unknown product: %d", unused)
+    return Opened(linked, [*opened.sources, f"Links from {name_of(link_file)}"])
 
-    from dataset.store import Store  # two files need no database, nor the time to import one
 
-    try:
-        with Store(db) as store:
-            return store.load(str(source))
-    except InputError as error:
-        raise InputError(f"{source} is not a file, and {error}") from error
+def as_input(source: Source, encoding: str) -> Origin | pd.DataFrame:
+    return source if isinstance(source, pd.DataFrame) else Origin.of(source, encoding)
 
 
-def fingerprint(source: Source, catalogue: Catalogue) -> str:
-    """The SHA-256 of a file's bytes, or of any other source's products as JSON lines."""
-    if path := _as_file(source):
-        return Origin.of(path).sha256()
-    lines = catalogue.to_frame().to_json(orient="records", lines=True)
-    return hashlib.sha256(lines.encode()).hexdigest()
+def name_of(file: Origin | pd.DataFrame) -> str:
+    return file.short_name if isinstance(file, Origin) else "the DataFrame"
 
 
-def checked_output(out: PathLike | None, db: Location, *sources: Source) -> Path | None:
+def read_input(
+    file: Origin | pd.DataFrame, columns: Choices | None, frame_name: str = "the DataFrame"
+) -> CatalogueFile:
+    if isinstance(file, Origin):
+        return read_catalogue_file(file, columns)
+    return read_catalogue_frame(frame_name, file, columns)
+
+
+def checked_output(out: PathLike | None, db: Location, *sources: Source | None) -> Path | None:
     """`out` as a path, once it is known to be a table file that is not one of the inputs."""
     if out is None:
         return None
@@ -61,11 +99,20 @@ def checked_output(out: PathLike | None, db: Location, *sources: Source) -> Path
     return path
 
 
-def _as_file(source: Source) -> Path | None:
+def _stored(shop: str, db: Location) -> Opened:
+    from dataset.store import Store  # two files need no database, nor the time to import one
+
+    try:
+        with Store(db) as store:
+            return Opened(store.load(shop), store.sources(shop))
+    except InputError as error:
+        raise InputError(f"{shop} is not a file, and {error}") from error
+
+
+def _as_file(source: Source | None) -> Path | None:
     """A name with a table's extension means a file, so that a missing one is reported as such."""
-    if isinstance(source, pd.DataFrame) or is_url(source):
+    if source is None or isinstance(source, pd.DataFrame) or is_url(source):
         return None
     path = Path(source).expanduser()
-    return (
-        path if not isinstance(source, str) or extension(path) in READ or path.is_file() else None
-    )
+    is_file = not isinstance(source, str) or extension(path) in READ or path.is_file()
+    return path if is_file else None

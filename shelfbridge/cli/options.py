@@ -8,7 +8,7 @@ from typer import Argument, Option
 from dataset.errors import InputError
 from dataset.location import DEFAULT_STORE, STORE_VARIABLE
 
-SOURCE_HELP = "A stored shop's name, or a catalogue file."
+SOURCE_HELP = "A stored shop's name, or a catalogue file or its URL."
 
 Source = Annotated[str, Argument(help=SOURCE_HELP)]
 Db = Annotated[
@@ -16,7 +16,8 @@ Db = Annotated[
     Option(help=f"The store, as a path or URL.  [default: ${STORE_VARIABLE} or {DEFAULT_STORE}]"),
 ]
 OutFile = Annotated[
-    Path | None, Option(help="A .csv, .jsonl or .parquet file. Without it, a table is printed.")
+    Path | None,
+    Option(help="A .csv, .jsonl, .parquet or .xlsx file. Without it, a table is printed."),
 ]
 Seed = Annotated[int, Option(help="Seed of every random choice.")]
 Parameters = Annotated[
@@ -30,6 +31,9 @@ Columns = Annotated[
         metavar="NAME=HEADER",
         help="Which of a file's columns to read as NAME, as title=Bezeichnung; repeatable.",
     ),
+]
+Links = Annotated[
+    str | None, Option(help="A file of links: two columns of ids, and perhaps rank and kind.")
 ]
 Encoding = Annotated[str, Option(help="The text encoding of a file, such as windows-1252.")]
 

@@ -5,7 +5,13 @@ import pytest
 
 from dataset.brands import brand_key
 from dataset.errors import InputError
-from dataset.files.graph_folder import GRAPH_FOLDER, read_graphs, write_graphs
+from dataset.files.graph_folder import (
+    GRAPH_FOLDER,
+    read_graphs,
+    subfolders,
+    write_graph,
+    writing_graphs,
+)
 from dataset.graph_rules import GraphRules
 from dataset.graphs import build_graphs, edge_list
 from tests.support.catalogues import catalogue
@@ -21,6 +27,12 @@ SHOP = catalogue(
 )
 BUILT = build_graphs(SHOP, GraphRules(min_products=2))
 OUT = Path("graphs")
+
+
+def write_graphs(built, folder):
+    with writing_graphs(built, folder) as draft:
+        for graph in built.graphs:
+            write_graph(graph, draft / subfolders(built)[graph.name], (), None)
 
 
 def test_a_graph_is_undirected_and_stays_inside_its_category():

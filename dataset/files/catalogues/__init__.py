@@ -1,7 +1,7 @@
 """Any shop's file or DataFrame as a `Catalogue`."""
 
+from dataset.files.catalogues.outcome import CatalogueFile
 from dataset.files.catalogues.reading import (
-    CatalogueFile,
     catalogue_from_frame,
     read_catalogue,
     read_catalogue_file,

@@ -1,11 +1,14 @@
 """Links that come in a file of their own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.columns import TEXT
+from dataset.errors import InputError
 from dataset.files.catalogues.layouts import LINKS
 from dataset.files.layout import MissingColumnError, Wanted
 from dataset.files.origin import Origin
@@ -28,10 +31,24 @@ def read_links(file: Origin | pd.DataFrame) -> pd.DataFrame:
     return pd.concat([first, _links(_table(file, Wanted([LINKS], pair)))], ignore_index=True)
 
 
-def with_links(catalogue: Catalogue, links: pd.DataFrame) -> Catalogue:
-    """The catalogue with those of `links` that start at its products, after its own."""
-    both = pd.concat([catalogue.links, links[catalogue.rows_of(links["source"]) >= 0]])
-    both = both.drop_duplicates(["source", "target", "kind"])
+def is_link_header(header: Sequence[str]) -> bool:
+    """Whether a table that is no catalogue names the two ends of links, and little else."""
+    return Wanted([LINKS]).fit(header)[0] and len(header) <= len(LINKS.columns)
+
+
+def with_links(catalogues: Sequence[Catalogue], links: pd.DataFrame) -> tuple[list[Catalogue], int]:
+    """Each catalogue with the `links` that start in it, and the number that start in none."""
+    starts_in = [catalogue.rows_of(links["source"]) >= 0 for catalogue in catalogues]
+    unused = int((~np.any(starts_in, axis=0)).sum())
+    if unused == len(links):
+        raise InputError("none of the links starts at a product of the catalogue; check the ids")
+    return [
+        _extended(c, links[here]) for c, here in zip(catalogues, starts_in, strict=True)
+    ], unused
+
+
+def _extended(catalogue: Catalogue, links: pd.DataFrame) -> Catalogue:
+    both = pd.concat([catalogue.links, links]).drop_duplicates(["source", "target", "kind"])
     both = both.sort_values("source", kind="stable", ignore_index=True)
     return replace(catalogue, links=both.assign(rank=both.groupby("source").cumcount() + 1))
 

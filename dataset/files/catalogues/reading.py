@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -17,6 +16,7 @@ from dataset.columns import COLUMNS, TEXT, from_arrow, is_filled, positions, pro
 from dataset.errors import InputError
 from dataset.files.catalogues.exports import catalogue_columns
 from dataset.files.catalogues.layouts import CATALOGUE_LAYOUTS, TABLE
+from dataset.files.catalogues.outcome import CatalogueFile
 from dataset.files.catalogues.variants import fold_variants
 from dataset.files.formats import Format
 from dataset.files.layout import Choices, Wanted
@@ -35,20 +35,6 @@ _PLATFORMS = {
     "Amazon metadata": (amazon.is_amazon_product, amazon.amazon_product),
 }
 _REPEAT = "a repeat"
-
-
-@dataclass(frozen=True)
-class CatalogueFile:
-    """A catalogue, and how it was read."""
-
-    catalogue: Catalogue
-    format: str
-    stated: tuple[str, ...]
-    """The catalogue columns that the file has."""
-    headers: dict[str, str] = field(default_factory=dict)
-    skipped: Counter[str] = field(default_factory=Counter)
-    variants: int = 0
-    """The rows that were folded into another's product."""
 
 
 def read_catalogue(location: str | os.PathLike[str], columns: Choices | None = None) -> Catalogue:
@@ -99,11 +85,13 @@ def _from_table(name: str, file_format: str, table: Table) -> CatalogueFile:
             _without_repeats(table, rows)
         products = fold_variants(rows, pd.Series(variant_of, dtype=TEXT))
         variants = len(rows) - len(products)
+    unread = (name for name in table.header if name and name not in table.headers.values())
     return CatalogueFile(
         Catalogue.from_frame(name, products),
         file_format if table.layout is TABLE else f"{table.layout.name} {file_format}",
         stated=tuple(column for column in COLUMNS if column in typed),
         headers=table.headers,
+        unread=tuple(unread) if table.layout is TABLE else (),
         skipped=table.skipped + Counter({_REPEAT: len(rows) - len(products) - variants}),
         variants=variants,
     )

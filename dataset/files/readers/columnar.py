@@ -50,6 +50,7 @@ def table_of_columns(
     return Table(
         name,
         layout,
+        header,
         headers={column: header[position] for column, position in positions.items()},
         columns={column: column_at(position) for column, position in positions.items()},
         place=lambda record: f"row {record + first_row}",

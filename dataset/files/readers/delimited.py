@@ -70,6 +70,7 @@ def read_delimited(origin: Origin, wanted: Wanted) -> Table:
     return Table(
         origin.name,
         layout,
+        header.names,
         headers={column: header.names[position] for column, position in positions.items()},
         columns={column: by_position[position] for column, position in positions.items()},
         place=place,

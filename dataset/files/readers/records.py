@@ -38,7 +38,7 @@ def table_from_records(name: str, records: Iterator[Record], wanted: Wanted) -> 
     layout, positions = wanted.match(name, header)
     headers = {column: header[position] for column, position in positions.items()}
     columns = {column: _joined(batches, header_key(key)) for column, key in headers.items()}
-    return Table(name, layout, headers, columns, lambda r: place_of(lines[r], numbers[r]))
+    return Table(name, layout, header, headers, columns, lambda r: place_of(lines[r], numbers[r]))
 
 
 def in_batches(records: Iterator[Record]) -> Iterator[list[Record]]:
