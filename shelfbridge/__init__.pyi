@@ -2,6 +2,7 @@ from .api.building import build
 from .api.catalogues import export, import_catalogues, status
 from .api.crawling import crawl
 from .api.experiments import experiment
+from .api.extracting import extract
 from .api.linking import link
 from .api.sources import InputError
 
@@ -11,6 +12,7 @@ __all__ = [
     "crawl",
     "experiment",
     "export",
+    "extract",
     "import_catalogues",
     "link",
     "status",

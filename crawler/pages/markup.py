@@ -1,77 +1,153 @@
-"""Text, links and embedded data out of any HTML page."""
+"""An HTML page as a browser would parse it, and the text in it."""
 
-import html
+import re
 from collections.abc import Iterator
-from typing import Any
-from urllib.parse import urljoin, urlsplit
+from functools import cached_property
+from itertools import accumulate
 
-import chompjs
-import html_text
-from parsel import Selector
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.pages.urls import clean_url, forwarded_to, is_browsable, is_within, page_key, web_url
 
-def visible_text(page: Selector, css: str) -> list[str]:
-    """The text of each element that matches and has any."""
-    texts = (html_text.extract_text(node.root, guess_layout=False) for node in page.css(css))
-    return [text for text in texts if text]
+Node = LexborNode
 
+MAX_TAGS = 400_000
+MAX_NESTING = 5000
+UNKNOWN_ADDRESS = "http://unknown.invalid/saved"
+"""Stands in for the address of a saved page that states none, so that its links resolve."""
 
-def first_text(page: Selector, css: str) -> str:
-    return next(iter(visible_text(page, css)), "")
-
-
-def plain(value: Any) -> str:
-    """A value from embedded data as text. Shops leave markup and entities in there."""
-    if not isinstance(value, str | int | float):
-        return ""
-    text = str(value)
-    return html_text.extract_text(text, guess_layout=False) if "<" in text else _unescaped(text)
+_FEW_TAGS = 20_000
+_NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:img|br|hr|input|meta|link|source|option|li|p|t[dhr]|d[dt]|path|use)\b)[a-z]", re.I
+)
+_BLOCKS = frozenset(
+    "address article aside blockquote br dd div dl dt figcaption footer form h1 h2 h3 h4 h5 h6 "  # noqa: SIM905
+    "header hr li main nav ol option p pre section table td th tr ul".split()
+)
 
 
-def web_url(base: str, href: Any) -> str:
-    """`href` made absolute; empty unless it is an http or https address."""
-    if not isinstance(href, str) or not href.strip():
-        return ""
-    try:
-        url = urljoin(base, href.strip())
-        return url if urlsplit(url).scheme in ("http", "https") else ""
-    except ValueError:
-        return ""
+class UnreadableError(ValueError):
+    """A page or an answer that is not what it should be."""
 
 
-def js_object(source: str) -> Any:
-    """The first object or array in JavaScript or sloppy JSON; None if there is none."""
-    try:
-        return chompjs.parse_js_object(source, loader_kwargs={"strict": False})
-    except (ValueError, RecursionError):
-        return None
+class Page:
+    """Scripts and styles are out of the tree, so all text in it is for reading."""
+
+    def __init__(self, html: str, url: str = "") -> None:
+        _check_size(html)
+        self._tree = LexborHTMLParser(html)
+        self.body = self._tree.body
+        self.scripts: list[Node] = []
+        self.metas: dict[str, str] = {}
+        self._links: dict[str, str] = {}
+        self._destinations: dict[str, str] = {}
+        for node in self.select("script, style, meta, link[rel], base"):
+            self._take(node)
+        stated = (self._links.get("canonical"), self.metas.get("og:url"))
+        self.url = url or next(filter(None, (web_url("", u) for u in stated)), UNKNOWN_ADDRESS)
+        self._base = web_url(self.url, self._links.get("base")) or self.url
+
+    def select(self, css: str) -> list[Node]:
+        """In the order of the page, each once."""
+        return self._tree.css(f":is({css})" if "," in css else css)
+
+    def first_text(self, css: str) -> str:
+        return next(filter(None, map(text, self.select(css))), "")
+
+    def absolute(self, href: object) -> str:
+        return web_url(self._base, href)
+
+    def destination(self, link: Node) -> str:
+        """The shop's other page to which a link leads; empty if it leads anywhere else."""
+        href = attribute(link, "href")
+        if href not in self._destinations:
+            self._destinations[href] = self._destination(href)
+        return self._destinations[href]
+
+    def _destination(self, href: str) -> str:
+        url = "" if href.startswith("#") else self.absolute(href)
+        if url and not is_within(url, self.url):
+            url = forwarded_to(url)
+        if not url or not is_within(url, self.url) or not is_browsable(url) or self.is_at(url):
+            return ""
+        return clean_url(url)
+
+    def is_at(self, url: str) -> bool:
+        return page_key(url) in (page_key(self.url), page_key(self.canonical_url))
+
+    @cached_property
+    def canonical_url(self) -> str:
+        """Themes that name the home page or another site as every page's original are ignored."""
+        stated = self.absolute(self._links.get("canonical"))
+        is_sound = stated and is_within(stated, self.url) and page_key(stated) != "/"
+        return clean_url(stated if is_sound else self.url)
+
+    @cached_property
+    def title(self) -> str:
+        node = self._tree.css_first("title")
+        return text(node) if node else ""
+
+    def _take(self, node: Node) -> None:
+        given = node.attributes
+        if node.tag == "meta":
+            name = given.get("property") or given.get("name") or ""
+            self.metas.setdefault(name.lower(), (given.get("content") or "").strip())
+        elif node.tag in ("link", "base"):
+            self._links.setdefault((given.get("rel") or "base").lower(), given.get("href") or "")
+        else:
+            node.decompose(recursive=False)
+            if node.tag == "script":
+                self.scripts.append(node)
 
 
-def json_ld(page: Selector, kind: str) -> dict[str, Any]:
-    """The page's first JSON-LD item of a schema.org type; empty if it has none."""
-    scripts = page.css('script[type="application/ld+json"]::text, script#productMktData::text')
-    for script in scripts.getall():
-        for item in each(js_object(script)):
-            if isinstance(item, dict) and kind in each(item.get("@type")):
-                return item
-    return {}
+def lines(node: Node) -> list[str]:
+    """The text in an element, a line for each block."""
+    pieces = []
+    for part in node.traverse(include_text=True):
+        before = part.prev
+        if part.tag in _BLOCKS or (before is not None and before.tag in _BLOCKS):
+            pieces.append("\0")
+        pieces.append(part.text_content or "")
+    return [line for block in "".join(pieces).split("\0") if (line := " ".join(block.split()))]
 
 
-def each(value: Any) -> Iterator[Any]:
-    """Embedded data gives none, one or a list of most things."""
-    if isinstance(value, list):
-        yield from value
-    elif value is not None:
-        yield value
+def text(node: Node) -> str:
+    return " ".join(lines(node))
 
 
-def dig(value: Any, *keys: str) -> list[Any]:
-    """Everything at the end of a path of keys, through any lists on the way."""
-    found = list(each(value))
-    for key in keys:
-        found = [part for item in found if isinstance(item, dict) for part in each(item.get(key))]
-    return found
+def markup_lines(html: str) -> list[str]:
+    body = Page(html).body
+    return lines(body) if body else []
 
 
-def _unescaped(text: str) -> str:
-    return " ".join(html.unescape(text).split())
+def attribute(node: Node, name: str) -> str:
+    return (node.attrs.get(name) or "").strip()
+
+
+def names(node: Node) -> str:
+    """What the page's author calls an element."""
+    return f"{attribute(node, 'id')} {attribute(node, 'class')}".lower()
+
+
+def same(one: Node, other: Node) -> bool:
+    """`==` would compare the markup of two elements, and slowly."""
+    return one.mem_id == other.mem_id
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    """From the parent outwards, short of the body."""
+    parent = node.parent
+    while parent is not None and parent.is_element_node and parent.tag not in ("body", "html"):
+        yield parent
+        parent = parent.parent
+
+
+def _check_size(html: str) -> None:
+    """The HTML standard's parser takes time that grows with the square of the nesting."""
+    tags = html.count("<")
+    if tags > MAX_TAGS:
+        raise UnreadableError(f"more than {MAX_TAGS:,} tags")
+    if tags > _FEW_TAGS:
+        steps = (-1 if closes else 1 for closes in _NESTING_TAG.findall(html))
+        if max(accumulate(steps), default=0) > MAX_NESTING:
+            raise UnreadableError(f"tags nested more than {MAX_NESTING:,} deep")

@@ -9,9 +9,10 @@ from urllib.parse import urljoin
 from scrapy import Request
 from scrapy.http import Response, TextResponse
 
-from crawler.pages.macys_category import CategoryPage, parse_category
-from crawler.pages.macys_product import parse_product
-from crawler.pages.macys_urls import category_id
+from crawler.pages.macys.category import CategoryPage, parse_category
+from crawler.pages.macys.product import parse_product
+from crawler.pages.macys.urls import category_id
+from crawler.pages.markup import Page
 from crawler.spiders.base import ShopSpider
 from dataset.product import CATEGORY_SEPARATOR, Product
 
@@ -57,7 +58,7 @@ class MacysSpider(ShopSpider):
     def parse_listed(self, response: Response, product_id: str) -> Iterator[Product]:
         product = None
         if isinstance(response, TextResponse):
-            product = parse_product(response.selector, response.url)
+            product = parse_product(Page(response.text, response.url))
         if product is None or product.id != product_id:
             self.skip(response.url, "not the listed product's page")
             return
@@ -94,4 +95,4 @@ class MacysSpider(ShopSpider):
 
     async def _category_page(self, url: str) -> CategoryPage | None:
         response = await self.fetch(url)
-        return parse_category(response.selector, response.url) if response else None
+        return parse_category(Page(response.text, response.url)) if response else None

@@ -1,10 +1,12 @@
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 import shelfbridge
 from shelfbridge.cli.catalogues import describe_shops
-from shelfbridge.cli.options import Db
+from shelfbridge.cli.options import Db, OutFile
+from shelfbridge.cli.terminal import show
 
 app = Typer()
 
@@ -28,3 +30,13 @@ def crawl(
             site, shop=shop, categories=category or (), base_url=base_url, delay=delay, db=db
         )
     )
+
+
+@app.command()
+def extract(
+    pages: Annotated[list[Path], Argument(help="Saved product pages, or folders of them.")],
+    out: OutFile = None,
+) -> None:
+    """Read the products on saved pages."""
+    products = shelfbridge.extract(*pages, out=out)
+    show(products[["file", "title", "brand", "price", "currency", "sku"]], out)

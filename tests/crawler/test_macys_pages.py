@@ -1,7 +1,6 @@
-from parsel import Selector
-
-from crawler.pages.macys_category import parse_category
-from crawler.pages.macys_product import parse_product
+from crawler.pages.macys.category import parse_category
+from crawler.pages.macys.product import parse_product
+from crawler.pages.markup import Page
 from dataset.product import Product
 from tests.support.macys import FOLDER
 from tests.support.places import real_data
@@ -9,12 +8,12 @@ from tests.support.places import real_data
 BASE = "https://shop.example"
 
 
-def page(path):
-    return Selector(path.read_text(encoding="utf-8", errors="replace"))
+def page(path, url):
+    return Page(path.read_text(encoding="utf-8", errors="replace"), url)
 
 
 def product(path, product_id):
-    return parse_product(page(path), f"{BASE}/shop/product/x?ID={product_id}&CategoryID=5")
+    return parse_product(page(path, f"{BASE}/shop/product/x?ID={product_id}&CategoryID=5"))
 
 
 def test_the_2025_layout():
@@ -59,7 +58,7 @@ def test_another_page_is_no_product():
 
 def test_the_real_category_page():
     url = f"{BASE}/shop/mens-clothing/shop-all-mens-shoes/mens-sneakers?id=55642"
-    found = parse_category(page(real_data("macys/category-2025-02-mens-sneakers.html")), url)
+    found = parse_category(page(real_data("macys/category-2025-02-mens-sneakers.html"), url))
     assert len(found.products) == 60
     assert len(found.parents) == 2
     assert "/Pageindex/2?" in found.next_page

@@ -1,0 +1,1 @@
+"""Macy's, in every layout since 2014."""

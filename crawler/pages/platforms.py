@@ -1,0 +1,29 @@
+"""Pages of Shopify and WooCommerce shops, which get the ids that those platforms' files use."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from crawler.pages.markup import Page, attribute
+
+_HANDLE = re.compile(r"/products/([^/]+)/?$")
+_POST_ID = re.compile(r"\bpostid-(\d+)")
+_ACTIVE_CURRENCY = re.compile(r'Shopify\.currency\s*=\s*\{\s*"active"\s*:\s*"([A-Z]{3})"')
+
+
+def platform_id(page: Page) -> str:
+    """Empty for any other page."""
+    if any(name.startswith("shopify-") for name in page.metas):
+        return shopify_handle(page.canonical_url)
+    classes = attribute(page.body, "class") if page.body else ""
+    post = _POST_ID.search(classes) if "single-product" in classes else None
+    return post[1] if post else ""
+
+
+def shopify_handle(url: str) -> str:
+    match = _HANDLE.search(urlsplit(url).path)
+    return unquote(match[1]) if match else ""
+
+
+def shopify_currency(html: str) -> str:
+    match = _ACTIVE_CURRENCY.search(html)
+    return match[1] if match else ""

@@ -1,0 +1,89 @@
+"""A page's schema.org items. JSON-LD and microdata come out in one shape, JSON-LD's."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from crawler.pages.embedded import js_values
+from crawler.pages.markup import Node, Page, ancestors, attribute, lines
+from dataset.platforms.fields import dig, each
+
+Item = dict[str, Any]
+
+_WRAPPERS = ("@graph", "mainEntity", "breadcrumb", "object")
+_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value"}
+_NAMED_BY_TEXT = {"name", "brand", "manufacturer", "category", "model"}
+
+
+def json_ld(page: Page) -> list[Item]:
+    """The items that the page is about, with their references to each other filled in."""
+    sources = (s.text() for s in page.scripts if _is_json_ld(s))
+    items = [item for source in sources for item in _unwrapped(js_values(source))]
+    by_id = {item["@id"]: item for item in items if len(item) > 1 and _has_id(item)}
+
+    def filled(value: Any) -> Any:
+        return by_id.get(value["@id"], {}) | value if _has_id(value) else value
+
+    return [{key: [filled(v) for v in each(value)] for key, value in i.items()} for i in items]
+
+
+def microdata(page: Page) -> list[Item]:
+    """The outermost items. Each has its element under `@node`."""
+    items: dict[Node, Item] = {}
+    outermost = []
+    for node in page.select("[itemscope], [itemtype], [itemprop]"):
+        given = node.attributes
+        properties = (given.get("itemprop") or "").split()
+        owner = next((items[a] for a in ancestors(node) if a in items), None)
+        value: Any
+        if "itemscope" in given or "itemtype" in given:
+            value = items[node] = {"@type": (given.get("itemtype") or "").split(), "@node": node}
+            if owner is None or not properties or "mainEntity" in properties:
+                outermost.append(value)
+        else:
+            value = _value(node, properties)
+        if owner is None and outermost and _spans_page(outermost[0]):
+            owner = outermost[0]
+        for name in properties if owner is not None and owner is not value else ():
+            owner.setdefault(name, []).append(value)  # type: ignore[union-attr]
+    return outermost
+
+
+def of_type(items: list[Any], *types: str) -> list[Item]:
+    wanted = {name.lower() for name in types}
+    return [item for item in items if wanted.intersection(map(term, dig(item, "@type")))]
+
+
+def term(value: Any) -> str:
+    """`instock` for `https://schema.org/InStock` and its other spellings."""
+    return re.split(r"[/:#]", str(value).rstrip("/"))[-1].lower()
+
+
+def _is_json_ld(script: Node) -> bool:
+    return "ld+json" in attribute(script, "type").lower() or script.id == "productMktData"
+
+
+def _has_id(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("@id"), str)
+
+
+def _unwrapped(value: Any) -> Iterator[Item]:
+    for part in each(value):
+        if isinstance(part, list):
+            yield from _unwrapped(part)
+        elif isinstance(part, dict):
+            yield part
+            yield from _unwrapped([part.get(key) for key in _WRAPPERS if key in part])
+
+
+def _spans_page(item: Item) -> bool:
+    return item["@node"].tag in ("html", "body")
+
+
+def _value(node: Node, properties: list[str]) -> str:
+    if content := attribute(node, "content"):
+        return content
+    source = _VALUE_ATTRIBUTES.get(node.tag or "")
+    if source and not (node.tag == "a" and _NAMED_BY_TEXT.intersection(properties)):
+        return attribute(node, source)
+    return "\n".join(lines(node))

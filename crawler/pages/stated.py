@@ -1,0 +1,148 @@
+"""What a page states about its product for machines: schema.org and Open Graph."""
+
+import re
+from typing import Any
+
+from crawler.pages import numbers
+from crawler.pages.embedded import first, plain, plain_lines
+from crawler.pages.headings import likeness
+from crawler.pages.markup import Page
+from crawler.pages.schema_org import Item, of_type, term
+from dataset.platforms.fields import dig
+
+Fields = dict[str, Any]
+"""Some of `Product`'s fields."""
+
+PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "Vehicle", "Car")
+_CAN_BE_ORDERED = {
+    **dict.fromkeys(["instock", "limitedavailability", "onlineonly", "instoreonly"], True),
+    **dict.fromkeys(["preorder", "presale", "backorder", "madetoorder"], True),
+    **dict.fromkeys(["outofstock", "soldout", "discontinued", "oos"], False),
+}
+_GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn")
+_SAME_NAME = 0.6
+_NOT_A_NAME = re.compile(
+    r"://|^\$[a-z{]|\{\{"
+)  # an address, or a template that was never filled in
+
+
+def products_among(items: list[Item]) -> list[Item]:
+    books = [book for book in of_type(items, "Book") if "offers" in book]
+    offers = of_type(items, "Offer")
+    lone_offer = [{"offers": offers}] if len(offers) == 1 else []
+    return of_type(items, *PRODUCT_TYPES) + books or lone_offer
+
+
+def own_items(page: Page, products: list[Item], heading: str) -> list[Item]:
+    """Those that describe the page's own product, and not one that it lists or recommends."""
+    alone = len({first(item, "name") for item in products} - {""}) <= 1
+
+    def is_own(item: Item) -> bool:
+        name = first(item, "name")
+        url = page.absolute(first(item, "url") or first(item, "offers", "url"))
+        alike = likeness(name, heading)
+        if url and not page.is_at(url):
+            return alike == 1 or (alone and (alike >= _SAME_NAME or not heading))
+        return bool(url) or alike >= _SAME_NAME or (alone and not _is_tile(page, item))
+
+    own = [item for item in products if is_own(item)]
+    return sorted(
+        own,
+        key=lambda item: (
+            not of_type([item], "ProductGroup"),
+            -likeness(first(item, "name"), heading),
+        ),
+    )
+
+
+def from_schema(page: Page, items: list[Item]) -> Fields:
+    """Variants fold into their product: it has their lowest price, and is available if one is."""
+    group = [*items, *dig(items, "hasVariant")]
+    offers = dig(group, "offers")
+    offers += dig(offers, "offers")
+    coded = group + offers
+    parents = dig(items, "isVariantOf")
+    makers = dig(group, "brand") + dig(group, "manufacturer")
+    scores = dig(group, "aggregateRating")
+    images = dig(group, "image")
+    stock = [is_available(plain(value)) for value in dig(offers + group, "availability")]
+    currency = numbers.currency_code(
+        first(coded, "priceCurrency") or first(offers, "priceSpecification", "priceCurrency")
+    )
+    return {
+        "id": first(items + parents, "productGroupID")
+        or first(items, "inProductGroupWithID")
+        or first(items, "sku")
+        or _product_id(items),
+        "title": first(parents, "name") or first(items, "name"),
+        "description": "\n".join(
+            next(filter(None, map(plain_lines, dig(group, "description"))), [])
+        ),
+        "brand": next(filter(None, map(_name, makers)), ""),
+        "price": next(filter(None, (_lowest_price(item, currency) for item in items)), None),
+        "currency": currency,
+        "sku": first(coded, "sku"),
+        "gtin": next(filter(None, (numbers.gtin(first(coded, key)) for key in _GTINS)), ""),
+        "model": first(coded, "mpn") or first(group, "model") or first(group, "model", "name"),
+        "image": page.absolute(
+            first(images) or first(images, "url") or first(images, "contentUrl")
+        ),
+        "rating": numbers.rating(first(scores, "ratingValue"), first(scores, "bestRating")),
+        "review_count": numbers.count(first(scores, "reviewCount") or first(scores, "ratingCount")),
+        "available": max((state for state in stock if state is not None), default=None),
+    }
+
+
+def from_open_graph(page: Page) -> Fields:
+    def meta(*names: str) -> str:
+        return first([page.metas.get(f"{at}:{name}") for name in names for at in ("product", "og")])
+
+    currency = numbers.currency_code(meta("sale_price:currency", "price:currency"))
+    return {
+        "id": meta("item_group_id", "retailer_item_id"),
+        "brand": meta("brand"),
+        "price": numbers.price(meta("sale_price:amount", "price:amount"), currency),
+        "currency": currency,
+        "gtin": numbers.gtin(meta("gtin", "ean", "upc", "isbn")),
+        "model": meta("mfr_part_no"),
+        "image": page.absolute(meta("image")),
+        "available": is_available(meta("availability")),
+    }
+
+
+def is_available(written: str) -> bool | None:
+    return _CAN_BE_ORDERED.get("".join(filter(str.isalpha, term(written))))
+
+
+def _is_tile(page: Page, item: Item) -> bool:
+    node = item.get("@node")
+    if node is None or node.css_first("h1"):
+        return False
+    links = node.css("a[href]:has(img, [itemprop=name]), [itemprop=name] a, a[itemprop=name]")
+    return any(map(page.destination, links))
+
+
+def _product_id(items: list[Item]) -> str:
+    """schema.org lets a prefix name the kind, as in `sku:123`."""
+    return first(items, "productID").rpartition(":")[2]
+
+
+def _name(maker: Any) -> str:
+    name = (first(maker, "name") or plain(maker)).rpartition(": ")[2]
+    return name if re.search(r"\w", name) and not _NOT_A_NAME.search(name) else ""
+
+
+def _lowest_price(item: Item, currency: str) -> float | None:
+    offers = dig([item, *dig(item, "hasVariant")], "offers")
+    offers += [*dig(offers, "offers"), item]
+    amounts = []
+    for offer in offers:
+        selling = [part for part in dig(offer, "priceSpecification") if not _is_list_price(part)]
+        written = first(offer, "price") or first(offer, "lowPrice") or first(selling, "price")
+        if numbers.currency_code(first(offer, "priceCurrency")) in ("", currency):
+            amounts.append(numbers.price(written, currency))
+    return min(filter(None, amounts), default=None)
+
+
+def _is_list_price(specification: Any) -> bool:
+    return term(first(specification, "priceType")) in ("listprice", "strikethroughprice", "msrp")

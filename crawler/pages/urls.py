@@ -1,0 +1,85 @@
+"""When two addresses are one page, and when an address is the shop's own."""
+
+import re
+from functools import lru_cache
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
+
+MAX_URL_LENGTH = 2000
+
+_TRACKING = re.compile(
+    r"(utm|mc|pk|mtm|pr|cm|pd_rd|pf_rd|hsa|gad|itm)_.*|_(ga|gl|pos|sid|ss|psq|fid|trk.*)"
+    r"|.*clid|[gw]braid|srsltid|ref_?|referr?er|source|src|from|campaign|spm|tdp|aff(iliate)?(_?id)?"
+    r"|(php|j)?sess(ion)?_?id|sid|oscsid|zenid"
+    # A variant is not a product of its own.
+    r"|variant(_?id)?|variation(_?id)?|attribute_.*|dwvar_.*|colou?r|size",
+    re.IGNORECASE,
+)
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
+_WITHIN_COLLECTION = re.compile(r"/collections/[^/]+(?=/products/[^/]+/?$)")
+_COUNTER = re.compile(r"click|redirect|track", re.IGNORECASE)
+_WWW = re.compile(r"^www\d?\.")
+_FILE = re.compile(
+    r"\.(jpe?g|png|gif|webp|avif|svg|ico|pdf|zip|mp[34]|webm|css|js|json|atom|rss|docx?|xlsx?)$",
+    re.IGNORECASE,
+)
+_ACTION = re.compile(
+    r"/(cart|basket|bag|checkout|log-?(in|out)|sign-?(in|out|up)|(my-?)?account|wish-?list|compare"
+    r"|wp-admin|wp-login)(\.\w+)?([/?]|$)"
+    r"|[?&](add[-_]?to[-_]?\w+|remove[-_]\w+|action=(add|buy|remove)\w*|_wpnonce)\b"
+    r"|[?&]route=(checkout|account)",
+    re.IGNORECASE,
+)
+
+
+def web_url(base: str, href: Any) -> str:
+    """`href` made absolute; empty unless it is an http or https address."""
+    if not isinstance(href, str) or not href.strip():
+        return ""
+    try:
+        url = urljoin(base, href.strip())
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return ""
+    return url if is_web and len(url) <= MAX_URL_LENGTH else ""
+
+
+@lru_cache(maxsize=4096)
+def clean_url(url: str) -> str:
+    """Without the fragment, and whatever only tracks the visitor or picks a variant."""
+    parts = urlsplit(url)
+    kept = [pair for pair in parts.query.split("&") if not _TRACKING.fullmatch(pair.split("=")[0])]
+    path = _WITHIN_COLLECTION.sub("", _SESSION_IN_PATH.sub("", parts.path))
+    return parts._replace(path=path, query="&".join(filter(None, kept)), fragment="").geturl()
+
+
+@lru_cache(maxsize=4096)
+def page_key(url: str) -> str:
+    """Equal for all of a shop's spellings of one page's address."""
+    parts = urlsplit(clean_url(url))
+    query = urlencode(sorted(parse_qsl(parts.query, keep_blank_values=True)))
+    return (unquote(parts.path).rstrip("/") or "/") + (f"?{query}" if query else "")
+
+
+def is_within(url: str, shop_url: str, *, subdomains: bool = False) -> bool:
+    """On the shop's host, with or without `www`, and on its port."""
+    address, shop = urlsplit(url), urlsplit(shop_url)
+    host, home = (_WWW.sub("", part.hostname or "") for part in (address, shop))
+    usual = (None, 80, 443)
+    same_port = address.port == shop.port or (address.port in usual and shop.port in usual)
+    same_host = host == home or (subdomains and host.endswith(f".{home}"))
+    return address.scheme in ("http", "https") and same_port and same_host
+
+
+def forwarded_to(url: str) -> str:
+    """Where a recommendation service's click counter sends the shopper; empty for other links."""
+    parts = urlsplit(url)
+    values = (value for _, value in parse_qsl(parts.query)) if _COUNTER.search(parts.path) else ()
+    return next(filter(None, (web_url("", value) for value in values)), "")
+
+
+def is_browsable(url: str) -> bool:
+    """Neither a file, nor a link that signs in or fills a basket."""
+    parts = urlsplit(url)
+    return not _FILE.search(parts.path) and not _ACTION.search(f"{parts.path}?{parts.query}")
