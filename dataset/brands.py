@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _TRADE_MARKS = re.compile(r"[®™©℠]|\((?:r|tm|c)\)", re.IGNORECASE)
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _AND = re.compile(r"(?<=\s)and(?=\s)")
 
 
+@lru_cache(maxsize=2**16)
 def brand_key(name: str) -> str:
     """Equal for spellings that differ only in case, accents, punctuation or trade marks."""
     letters = unicodedata.normalize("NFKD", _TRADE_MARKS.sub("", name)).casefold()

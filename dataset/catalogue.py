@@ -7,6 +7,7 @@ from typing import Self, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -14,13 +15,15 @@ from dataset.brands import brand_key
 from dataset.columns import (
     COLUMNS,
     LINK_COLUMNS,
+    Columns,
+    as_series,
+    complete,
     flatten,
-    from_arrow,
-    in_one_piece,
     is_filled,
     lists_by_id,
+    pop_sorted,
     positions,
-    products_table,
+    product_columns,
 )
 from dataset.product import CATEGORY_SEPARATOR, FILLER, Product
 
@@ -46,11 +49,16 @@ class Catalogue:
     ignored_kinds: tuple[str, ...] = (FILLER,)
 
     @classmethod
-    def from_frame(cls, name: str, frame: pd.DataFrame) -> Self:
-        """From a frame that has every catalogue column, typed, and each id once."""
-        order = None if frame["id"].is_monotonic_increasing else frame["id"].argsort().to_numpy()
-        columns = {name: in_one_piece(frame[name], order) for name in COLUMNS}
-        targets, kinds = (flatten(columns.pop(name)) for name in LINK_COLUMNS)
+    def from_columns(cls, name: str, given: Columns) -> Self:
+        """From typed catalogue columns that have each id once.
+
+        `given` is emptied, so that a large shop's text is never held three times.
+        """
+        given |= complete(given)
+        is_sorted = as_series(given["id"]).is_monotonic_increasing
+        order = None if is_sorted else pc.sort_indices(given["id"])
+        columns = {column: as_series(pop_sorted(given, column, order)) for column in COLUMNS}
+        targets, kinds = (flatten(columns.pop(column)) for column in LINK_COLUMNS)
         sources = targets.index.to_numpy(np.intp)
         links = {
             "source": columns["id"].array.take(sources),
@@ -62,12 +70,14 @@ class Catalogue:
 
     @classmethod
     def from_products(cls, name: str, products: Sequence[Product]) -> Self:
-        return cls.from_frame(name, from_arrow(products_table(products)))
+        return cls.from_columns(name, product_columns(products))
 
     def to_frame(self) -> pd.DataFrame:
         """One row a product, with the catalogue columns."""
         links = self.links
-        related, kinds = lists_by_id(self.ids, links["source"], links["target"], links["kind"])
+        related, kinds = map(
+            as_series, lists_by_id(self.ids, links["source"], links["target"], links["kind"])
+        )
         return self.products.assign(related=related, related_kinds=kinds)[list(COLUMNS)]
 
     def __len__(self) -> int:

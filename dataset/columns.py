@@ -1,7 +1,7 @@
 """The catalogue columns as DataFrame types, derived from `Product`."""
 
 from collections.abc import Sequence
-from typing import get_type_hints
+from typing import TypeAlias, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -29,53 +29,55 @@ SCHEMA = pa.schema({name: _TYPES[hint][1] for name, hint in get_type_hints(Produ
 COLUMNS = {field.name: _DTYPES[field.type] for field in SCHEMA}
 REQUIRED_COLUMNS = ("id", "title")
 LINK_COLUMNS = ("related", "related_kinds")
+_LARGE_BYTES = 2**24
+
+Columns = dict[str, pa.ChunkedArray]
+Texts: TypeAlias = pd.Series | pa.ChunkedArray
 
 
-def from_arrow(table: pa.Table) -> pd.DataFrame:
-    """All catalogue columns with their types; those not in `table` hold `Product`'s defaults."""
-    blank = Product(id="", title="")
-    columns = [
-        table[field.name].cast(field.type)
-        if field.name in table.column_names
-        else pa.repeat(pa.scalar(getattr(blank, field.name), field.type), len(table))
+def complete(columns: Columns) -> Columns:
+    """All catalogue columns with their types; those not given hold `Product`'s defaults."""
+    blank, size = Product(id="", title=""), len(columns["id"])
+    return {
+        field.name: columns[field.name].cast(field.type)
+        if field.name in columns
+        else pa.chunked_array([pa.repeat(pa.scalar(getattr(blank, field.name), field.type), size)])
         for field in SCHEMA
-    ]
-    return pa.table(columns, schema=SCHEMA).to_pandas(types_mapper=_DTYPES.get)
+    }
 
 
-def products_table(products: Sequence[Product]) -> pa.Table:
-    return pa.table([[getattr(p, name) for p in products] for name in COLUMNS], schema=SCHEMA)
+def as_series(column: pa.Array | pa.ChunkedArray) -> pd.Series:
+    return column.to_pandas(types_mapper=_DTYPES.get).rename(None)
 
 
-def in_one_piece(column: pd.Series, order: NDArray[np.integer] | None) -> pd.Series:
-    """The column, rearranged if need be. Arrow would join its chunks anew for every `take`."""
-    cells = pa.chunked_array(pa.array(column))
-    whole = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
-    return (whole if order is None else whole.take(order)).to_pandas(types_mapper=_DTYPES.get)
+def product_columns(products: Sequence[Product]) -> Columns:
+    return {
+        field.name: pa.chunked_array([[getattr(p, field.name) for p in products]], field.type)
+        for field in SCHEMA
+    }
 
 
-def positions(values: pd.Series, among: pd.Series) -> NDArray[np.intp]:
-    """Where each text stands among distinct others; -1 for one that is not there."""
-    wanted, known = (pa.array(column, pa.large_string()) for column in (values, among))
-    return pc.index_in(wanted, known).fill_null(-1).to_numpy().astype(np.intp)
+def pop_sorted(columns: Columns, name: str, order: pa.Array | None) -> pa.Array:
+    """Take a column out, in one piece: Arrow would join its chunks anew for every `take`."""
+    column = columns.pop(name)
+    column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    if column.nbytes > _LARGE_BYTES:
+        pa.default_memory_pool().release_unused()
+    return column if order is None else column.take(order)
 
 
-def lists_by_id(ids: pd.Series, owners: pd.Series, *items: pd.Series) -> list[pd.Series]:
+def positions(values: Texts, among: Texts) -> NDArray[np.intp]:
+    """Where each text first stands among others; -1 for one that is not there."""
+    return pc.index_in(_arrow(values), _arrow(among)).fill_null(-1).to_numpy().astype(np.intp)
+
+
+def lists_by_id(ids: Texts, owners: Texts, *items: Texts) -> list[pa.ChunkedArray]:
     """For each column of `items`: those that each of `ids` owns, in their present order."""
     owner = positions(owners, ids)
     order = owner.argsort(kind="stable")
     ends = pa.array(np.bincount(owner + 1, minlength=len(ids) + 1).cumsum(), pa.int32())
-    in_order = (
-        pa.chunked_array(pa.array(column, pa.large_string())).take(order) for column in items
-    )
-    return [
-        pd.Series(
-            pa.ListArray.from_arrays(ends, column.cast(pa.string()).combine_chunks()),
-            index=ids.index,
-            dtype=TEXT_LIST,
-        )
-        for column in in_order
-    ]
+    in_order = (_arrow(column).take(order).cast(pa.string()).combine_chunks() for column in items)
+    return [pa.chunked_array([pa.ListArray.from_arrays(ends, column)]) for column in in_order]
 
 
 def flatten(lists: pd.Series) -> pd.Series:
@@ -91,3 +93,10 @@ def is_filled(column: pd.Series) -> pd.Series:
     if column.dtype == TEXT_LIST:
         return (column.list.len() > 0).astype(bool)
     return column != "" if column.dtype == TEXT else column.notna()
+
+
+def _arrow(texts: Texts) -> pa.ChunkedArray:
+    column = (
+        pa.array(texts, pa.large_string()) if isinstance(texts, pd.Series | pd.Index) else texts
+    )
+    return column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column])

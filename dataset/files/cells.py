@@ -70,11 +70,8 @@ def as_lists(column: pa.ChunkedArray) -> pa.ChunkedArray:
 def map_items(
     lists: pa.ChunkedArray, change: Callable[[pa.ChunkedArray], pa.ChunkedArray]
 ) -> pa.ChunkedArray:
-    chunks = []
-    for chunk in lists.chunks:
-        items = change(pa.chunked_array([chunk.flatten()])).combine_chunks()
-        chunks.append(lists_of(items, pc.list_value_length(chunk).fill_null(0).to_numpy()))
-    return pa.chunked_array(chunks, TEXT_LIST)
+    items = change(pc.list_flatten(lists)).combine_chunks()
+    return pa.chunked_array([lists_of(items, pc.list_value_length(lists).fill_null(0).to_numpy())])
 
 
 def lists_of(items: pa.Array, lengths: np.ndarray) -> pa.ListArray:

@@ -1,59 +1,64 @@
 """Many rows between DataFrames and the database, without a Python object for each at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from sqlalchemy import Connection, Delete, Insert, Select, Table
 
-_BATCH_ROWS = 20_000
-_ARROW_TYPES = {str: pa.large_string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+_BATCH_ROWS = 5000
+_ROWS_PER_INSERT = 50
+_ARROW_TYPES = {str: pa.large_string(), int: pa.int64(), float: pa.float64()}
 
 
 def execute_for_each(
     connection: Connection, statement: Insert | Delete, rows: pd.DataFrame
 ) -> None:
     """Run a statement once for each row, whose columns are named after its parameters."""
+    if rows.empty:
+        return
     compiled = statement.compile(connection, column_keys=list(rows.columns))
     assert compiled.positiontup is not None
     constants = {name: v for name, v in (compiled.params or {}).items() if name not in rows}
-    # Tuples straight to the driver take a third of the time of SQLAlchemy's dictionaries.
-    for batch in _batches(rows, compiled.positiontup, constants):
-        connection.exec_driver_sql(compiled.string, batch)
+    for batch in _batches(rows.assign(**constants)[compiled.positiontup]):
+        connection.exec_driver_sql(compiled.string, list(map(tuple, batch.tolist())))
 
 
 def insert_rows(connection: Connection, table: Table, rows: pd.DataFrame) -> None:
-    if connection.dialect.name != "postgresql":
-        execute_for_each(connection, table.insert(), rows)
-        return
+    """In each database's quickest way, several times as fast as one statement a row."""
+    into = f"{table.name} ({', '.join(rows.columns)})"
     cursor: Any = connection.connection.cursor()
-    with cursor, cursor.copy(f"COPY {table.name} ({', '.join(rows.columns)}) FROM STDIN") as copy:
-        for batch in _batches(rows, list(rows.columns), {}):
-            for row in batch:
-                copy.write_row(row)
+    if connection.dialect.name == "postgresql":
+        with cursor, cursor.copy(f"COPY {into} FROM STDIN") as copy:
+            for batch in _batches(rows):
+                for row in batch.tolist():
+                    copy.write_row(row)
+        return
+    marks = f"({', '.join('?' * len(rows.columns))})"
+    for batch in _batches(rows):
+        for part in np.split(batch, range(_ROWS_PER_INSERT, len(batch), _ROWS_PER_INSERT)):
+            values = ", ".join([marks] * len(part))
+            cursor.execute(f"INSERT INTO {into} VALUES {values}", part.ravel().tolist())
 
 
-def fetch(connection: Connection, query: Select[Any]) -> pa.Table:
-    types = {c.name: _ARROW_TYPES[c.type.python_type] for c in query.selected_columns}
-    schema = pa.schema(types)
-    with connection.execute(query, execution_options={"yield_per": _BATCH_ROWS}) as result:
-        batches = [
-            pa.record_batch(list(zip(*rows, strict=True)), schema=schema)
-            for rows in result.partitions()
-        ]
-    return pa.Table.from_batches(batches, schema)
+def fetch(connection: Connection, query: Select[Any]) -> dict[str, pa.ChunkedArray]:
+    row = pa.struct({c.name: _ARROW_TYPES[c.type.python_type] for c in query.selected_columns})
+    # The driver's own tuples come twice as fast as SQLAlchemy's rows. Naming the cursor
+    # makes PostgreSQL send them in batches.
+    name = ["bulk"] if connection.dialect.name == "postgresql" else []
+    with closing(connection.connection.cursor(*name)) as cursor:
+        cursor.execute(str(query.compile(connection, compile_kwargs={"literal_binds": True})))
+        batches = [pa.array(rows, row) for rows in iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])]
+    return dict(zip(row.names, pa.chunked_array(batches, row).flatten(), strict=True))
 
 
-def _batches(
-    rows: pd.DataFrame, names: Sequence[str], constants: dict[str, Any]
-) -> Iterator[list[tuple[Any, ...]]]:
+def _batches(rows: pd.DataFrame) -> Iterator[NDArray[np.object_]]:
+    """Rows by columns, as Python's own values."""
+    columns = [pa.array(column) for _, column in rows.items()]
     for start in range(0, len(rows), _BATCH_ROWS):
-        batch = rows.iloc[start : start + _BATCH_ROWS]
-        columns = (
-            [constants[name]] * len(batch)
-            if name in constants
-            else pa.array(batch[name]).to_pylist()
-            for name in names
-        )
-        yield list(zip(*columns, strict=True))
+        cells = [column[start : start + _BATCH_ROWS].to_pylist() for column in columns]
+        yield np.array(cells, dtype=object).T

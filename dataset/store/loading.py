@@ -1,10 +1,12 @@
 """A shop's rows as a catalogue."""
 
-import pandas as pd
-from sqlalchemy import ColumnElement, Connection, func, select
+from typing import Any
+
+import pyarrow as pa
+from sqlalchemy import ColumnElement, Connection, Integer, Select, cast, func, select
 
 from dataset.catalogue import Catalogue
-from dataset.columns import COLUMNS, from_arrow, lists_by_id
+from dataset.columns import COLUMNS, lists_by_id
 from dataset.store.bulk import fetch
 from dataset.store.schema import brands, categories, links, listings, products
 
@@ -15,35 +17,29 @@ def on_sale(shop_id: int) -> ColumnElement[bool]:
 
 
 def load_catalogue(connection: Connection, shop_id: int, name: str, computed: bool) -> Catalogue:
-    frame = from_arrow(
-        fetch(
-            connection,
-            select(
-                *(column for column in products.c if column.name in COLUMNS),
-                func.coalesce(brands.c.name, "").label("brand"),
-            )
-            .select_from(products.outerjoin(brands))
-            .where(on_sale(shop_id))
-            .order_by(products.c.id),
-        )
-    )
-    listed: pd.DataFrame = fetch(
+    def lists(query: Select[Any]) -> list[pa.ChunkedArray]:
+        return lists_by_id(columns["id"], *fetch(connection, query).values())
+
+    columns = fetch(
         connection,
+        select(
+            *(column for column in products.c if column.name in COLUMNS.keys() - {"available"}),
+            cast(products.c.available, Integer).label("available"),
+            func.coalesce(brands.c.name, "").label("brand"),
+        )
+        .select_from(products.outerjoin(brands))
+        .where(on_sale(shop_id))
+        .order_by(products.c.id),
+    )
+    (columns["categories"],) = lists(
         select(listings.c.product_id, categories.c.name)
         .join(categories)
         .where(listings.c.shop_id == shop_id)
-        .order_by(listings.c.product_id, listings.c.rank),
-    ).to_pandas()
-    linked: pd.DataFrame = fetch(
-        connection,
-        select(links.c.product_id, links.c.target, links.c.kind)
-        .filter_by(shop_id=shop_id)
-        .where(links.c.computed.in_([False, computed]))
-        .order_by(links.c.product_id, links.c.computed, links.c.rank, links.c.kind),
-    ).to_pandas()
-    (frame["categories"],) = lists_by_id(frame["id"], listed["product_id"], listed["name"])
-    frame["related"], frame["related_kinds"] = lists_by_id(
-        frame["id"], linked["product_id"], linked["target"], linked["kind"]
+        .order_by(listings.c.product_id, listings.c.rank)
     )
-    del listed, linked
-    return Catalogue.from_frame(name, frame)
+    columns["related"], columns["related_kinds"] = lists(
+        select(links.c.product_id, links.c.target, links.c.kind)
+        .where(links.c.shop_id == shop_id, links.c.computed.in_([False, computed]))
+        .order_by(links.c.product_id, links.c.computed, links.c.rank, links.c.kind)
+    )
+    return Catalogue.from_columns(name, columns)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 from sqlalchemy import ColumnElement, Connection, Row, Select, case, false, insert, select, update
 
 from dataset.store.bulk import fetch
@@ -81,7 +82,9 @@ def changes_query(connection: Connection, shop_id: int) -> Select[Any]:
 
 
 def changes(connection: Connection, shop_id: int) -> pd.DataFrame:
-    changed: pd.DataFrame = fetch(connection, changes_query(connection, shop_id)).to_pandas()
+    changed: pd.DataFrame = pa.table(
+        fetch(connection, changes_query(connection, shop_id))
+    ).to_pandas()
     prices = dict.fromkeys(["old_price", "new_price"], "Float64")
     return changed.astype(prices).sort_values(["change", "id"], ignore_index=True)
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 
 import pandas as pd
-from sqlalchemy import Connection, Table, bindparam, case, delete, null, or_, select
+from sqlalchemy import Connection, Insert, Table, bindparam, case, delete, null, or_, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from dataset.catalogue import Catalogue
-from dataset.columns import flatten
+from dataset.columns import flatten, is_filled, positions
 from dataset.store import schema
 from dataset.store.bulk import execute_for_each, fetch, insert_rows
 
@@ -21,10 +21,15 @@ def save_catalogue(
     connection: Connection, shop_id: int, run: int, catalogue: Catalogue, columns: Collection[str]
 ) -> None:
     """Add new products, and overwrite the named catalogue `columns` of those already stored."""
-    any_stored = connection.scalar(select(schema.products.c.id).filter_by(shop_id=shop_id).limit(1))
-    owners = catalogue.ids.iloc[: len(catalogue) if any_stored else 0].to_frame("owner")
+    has_products = select(schema.products.c.id).filter_by(shop_id=shop_id).limit(1)
+    is_first = connection.scalar(has_products) is None
+    owners = catalogue.ids.iloc[: 0 if is_first else None].to_frame("owner")
     owned = {"shop_id": shop_id, "product_id": bindparam("owner")}
-    _save_products(connection, shop_id, run, catalogue.products, columns)
+    rows = _product_rows(connection, shop_id, run, catalogue.products)
+    if is_first:
+        insert_rows(connection, schema.products, rows)
+    else:
+        execute_for_each(connection, _upsert(connection, columns), rows)
 
     if "categories" in columns:
         paths = flatten(catalogue.products["categories"])
@@ -48,7 +53,7 @@ def save_catalogue(
 def save_computed_links(connection: Connection, shop_id: int, links: pd.DataFrame) -> int:
     """Replace the shop's links of the kinds in `links`, but for unknown sources."""
     stored = fetch(connection, select(schema.products.c.id).filter_by(shop_id=shop_id))
-    known = links[links["source"].isin(stored["id"].to_pandas())]
+    known = links[positions(links["source"], stored["id"]) >= 0]
     if not known.empty:
         of_these_kinds = schema.links.c.kind.in_(links["kind"].unique().tolist())
         connection.execute(delete(schema.links).filter_by(shop_id=shop_id).where(of_these_kinds))
@@ -56,28 +61,30 @@ def save_computed_links(connection: Connection, shop_id: int, links: pd.DataFram
     return len(known)
 
 
-def _save_products(
-    connection: Connection, shop_id: int, run: int, products: pd.DataFrame, columns: Collection[str]
-) -> None:
-    brand_ids = _name_ids(connection, schema.brands, shop_id, products["brand"])
-    rows = products.drop(columns=["brand", "categories"]).assign(brand_id=brand_ids)
-    upsert = _insert(connection, schema.products).values(
-        shop_id=shop_id, appeared_in=run, seen_in=run
+def _product_rows(
+    connection: Connection, shop_id: int, run: int, products: pd.DataFrame
+) -> pd.DataFrame:
+    """Without the columns that are blank throughout, which the table's defaults fill for free."""
+    filled = [name for name in products.columns if is_filled(products[name]).any()]
+    return products[[name for name in filled if name in schema.products.c]].assign(
+        brand_id=_name_ids(connection, schema.brands, shop_id, products["brand"]),
+        shop_id=shop_id,
+        appeared_in=run,
+        seen_in=run,
     )
+
+
+def _upsert(connection: Connection, columns: Collection[str]) -> Insert:
+    upsert = _insert(connection, schema.products)
     old, new = schema.products.c, upsert.excluded
-    stated = {
-        name: new[name] for name in rows.columns.drop("id") if name.removesuffix("_id") in columns
-    }
+    stated = {c.name: c for c in new if c.name != "id" and c.name.removesuffix("_id") in columns}
     history = {
         "appeared_in": case((old.vanished_in.is_(None), old.appeared_in), else_=new.appeared_in),
         "seen_in": new.seen_in,
         "vanished_in": null(),
         "previous_price": case((old.seen_in == new.seen_in, old.previous_price), else_=old.price),
     }
-    statement = upsert.on_conflict_do_update(
-        index_elements=["shop_id", "id"], set_=stated | history
-    )
-    execute_for_each(connection, statement, rows)
+    return upsert.on_conflict_do_update(index_elements=["shop_id", "id"], set_=stated | history)
 
 
 def _insert_links(

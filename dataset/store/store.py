@@ -11,7 +11,6 @@ from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.location import Location, store_location
 from dataset.store import runs, schema
-from dataset.store.bulk import fetch
 from dataset.store.connection import (
     connect,
     database_url,
@@ -101,7 +100,7 @@ class Store:
         shop_id = select(schema.runs.c.shop_id).filter_by(id=run).scalar_subquery()
         saved = select(product.id, product.url).filter_by(shop_id=shop_id, seen_in=run)
         with self._reading() as connection:
-            return dict(zip(*fetch(connection, saved).to_pydict().values(), strict=True))
+            return {row.id: row.url for row in connection.execute(saved)}
 
     def save(self, run: int, catalogue: Catalogue, columns: Collection[str] = COLUMNS) -> None:
         """Store one batch of a run. A product that is already there changes only in `columns`."""

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dataset.columns import Columns
 from dataset.files import cells
 from dataset.files.catalogues import layouts
 from dataset.files.catalogues.tables import (
-    Columns,
     category_lists,
     link_columns,
     prose,

@@ -10,9 +10,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from dataset.catalogue import Catalogue
-from dataset.columns import COLUMNS, TEXT, from_arrow, is_filled, positions, products_table
+from dataset.columns import (
+    COLUMNS,
+    Columns,
+    as_series,
+    complete,
+    is_filled,
+    positions,
+    product_columns,
+)
 from dataset.errors import InputError
 from dataset.files.catalogues.exports import catalogue_columns
 from dataset.files.catalogues.layouts import CATALOGUE_LAYOUTS, TABLE
@@ -77,41 +86,43 @@ def _from_table(name: str, file_format: str, table: Table) -> CatalogueFile:
     if (record := pc.index(typed["id"], "").as_py()) >= 0:
         raise table.error(record, "the id is empty")
     variant_of = typed.pop("variant_of", None)
-    rows = from_arrow(pa.table(typed))
-    if variant_of is None:
-        products, variants = _without_repeats(table, rows), 0
-    else:
-        if not variant_of.equals(typed["id"]):
-            _without_repeats(table, rows)
-        products = fold_variants(rows, pd.Series(variant_of, dtype=TEXT))
-        variants = len(rows) - len(products)
+    stated = tuple(column for column in COLUMNS if column in typed)
+    if variant_of is None or not variant_of.equals(typed["id"]):
+        repeats = _repeats(table, typed)
+        table = table.without(repeats, _REPEAT)
+        if repeats.any():
+            typed = {column: cells.filter(~repeats) for column, cells in typed.items()}
+            variant_of = variant_of and variant_of.filter(~repeats)
+    if variant_of is not None:
+        typed = fold_variants(complete(typed), variant_of)
+    variants = len(table) - len(typed["id"])
     unread = (name for name in table.header if name and name not in table.headers.values())
+    table.columns.clear()  # or the catalogue could not let go of them as it sorts
     return CatalogueFile(
-        Catalogue.from_frame(name, products),
+        Catalogue.from_columns(name, typed),
         file_format if table.layout is TABLE else f"{table.layout.name} {file_format}",
-        stated=tuple(column for column in COLUMNS if column in typed),
-        headers=table.headers,
-        unread=tuple(unread) if table.layout is TABLE else (),
-        skipped=table.skipped + Counter({_REPEAT: len(rows) - len(products) - variants}),
-        variants=variants,
+        stated,
+        table.headers,
+        tuple(unread) if table.layout is TABLE else (),
+        table.skipped,
+        variants,
     )
 
 
-def _without_repeats(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
+def _repeats(table: Table, typed: Columns) -> NDArray[np.bool_]:
     """An exact repeat of a row is harmless; two different rows with one id are refused."""
-    first = positions(rows["id"], rows["id"])
-    repeats = np.flatnonzero(first != np.arange(len(rows)))
-    if not len(repeats):
-        return rows
-    for name, column in rows.items():
-        earlier, later = (pa.array(column.iloc[at]).to_pylist() for at in (first[repeats], repeats))
+    first = positions(typed["id"], typed["id"])
+    is_repeat = first != np.arange(len(first))
+    repeats = np.flatnonzero(is_repeat)
+    for name, column in typed.items() if len(repeats) else ():
+        earlier, later = (column.take(rows).to_pylist() for rows in (first[repeats], repeats))
         for record, one, other in zip(repeats.tolist(), earlier, later, strict=True):
             if one != other:
                 where = table.place(first[record])
-                problem = f"id {rows['id'][record]!r} has another {name} on {where}"
+                problem = f"id {typed['id'][record].as_py()!r} has another {name} on {where}"
                 advice = f"if such rows are variants, say --column variant_of={table.headers['id']}"
                 raise table.error(record, f"{problem}; {advice}")
-    return rows[first == np.arange(len(rows))]
+    return is_repeat
 
 
 def _from_platform(
@@ -136,10 +147,10 @@ def _from_platform(
             else:
                 seen.add(product.id)
                 products.append(product)
-        batches.append(products_table(products))
+        batches.append(product_columns(products))
     if not seen:
         raise InputError(f"{origin.name} holds no products")
-    frame = from_arrow(pa.concat_tables(batches))
-    stated = tuple(name for name in COLUMNS if is_filled(frame[name]).any())
-    catalogue = Catalogue.from_frame(origin.short_name, frame)
+    columns = {name: pa.chunked_array([b.pop(name).chunk(0) for b in batches]) for name in COLUMNS}
+    stated = tuple(name for name in COLUMNS if is_filled(as_series(columns[name])).any())
+    catalogue = Catalogue.from_columns(origin.short_name, columns)
     return CatalogueFile(catalogue, platform, stated, skipped=skipped)

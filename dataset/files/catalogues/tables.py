@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataset import columns
-from dataset.columns import COLUMNS, LINK_COLUMNS
+from dataset.columns import COLUMNS, LINK_COLUMNS, Columns
 from dataset.files import cells
 from dataset.files.catalogues.layouts import OWN
 from dataset.files.csv_cells import join_list
@@ -18,8 +18,6 @@ from dataset.files.table import Table
 from dataset.markup import MARKUP, plain_text, unescaped
 from dataset.platforms.fields import category_path, distinct
 from dataset.product import ALSO_SHOPPED
-
-Columns = dict[str, pa.ChunkedArray]
 
 _PROSE = ("title", "description", "brand")
 _LIST_LITERAL = r"^\[(?:['\"\d].*)?\]$"

@@ -15,7 +15,7 @@ from dataset.files.table import Table
 Record = tuple[int, int, dict[str, Any]]
 """The line where a value starts, the record's number within it or else 0, and its fields."""
 
-_BATCH_RECORDS = 10_000
+_BATCH_RECORDS = 500  # few enough to be gone before the garbage collector looks at them twice
 _MAX_KEY_DEPTH = 3
 
 

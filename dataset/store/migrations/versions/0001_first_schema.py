@@ -26,11 +26,12 @@ def upgrade() -> None:
             sa.PrimaryKeyConstraint("id", name=f"pk_{table}"),
             sa.UniqueConstraint("shop_id", "name", name=f"uq_{table}_shop_id_name"),
         )
-    texts = ("id", "title", "description", "currency", "sku", "gtin", "model", "url", "image")
+    texts = ("title", "description", "currency", "sku", "gtin", "model", "url", "image")
     op.create_table(
         "products",
         _reference("products", "shop_id", "shops"),
-        *(sa.Column(name, sa.Text, nullable=False) for name in texts),
+        sa.Column("id", sa.Text),
+        *(sa.Column(name, sa.Text, nullable=False, server_default="") for name in texts),
         _reference("products", "brand_id", "brands", nullable=True),
         sa.Column("price", sa.Double),
         sa.Column("rating", sa.Double),
