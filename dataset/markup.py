@@ -12,6 +12,9 @@ _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
 MARKUP = f"{_TAG}|{_ENTITY}"
 """What `plain_text` acts on. `R&D`, `a<b` and `Size <M>` are not markup."""
 
+_BEFORE_A_BLOCK = re.compile(
+    r"<(?!/?(?:a|b|i|u|s|em|strong|span|font|sup|sub|small|mark|abbr|wbr)\b)(?=/?[a-z])", re.I
+)
 _TIMES_ESCAPED = 3
 
 
@@ -24,11 +27,17 @@ def plain_text(text: str) -> str:
     """Without tags and entities, also where a feed has escaped them once more."""
     for _ in range(_TIMES_ESCAPED):
         if re.search(_TAG, text):
-            import html_text  # most files hold no tags, and need no HTML parser
-
-            text = html_text.extract_text(text, guess_layout=False)
+            text = _visible(text)
         elif re.search(_ENTITY, text):
             text = unescaped(text)
         else:
             break
     return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
+
+
+def _visible(markup: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser  # most files hold no tags
+
+    page = LexborHTMLParser(_BEFORE_A_BLOCK.sub(" <", markup).encode(errors="replace"))
+    page.strip_tags(["script", "style", "noscript", "template", "iframe", "svg"], recursive=True)
+    return page.body.text() if page.body else ""

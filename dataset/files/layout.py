@@ -76,7 +76,8 @@ class Wanted:
         keys = list(map(header_key, header))
         layout = next((x for x in self.layouts if x.is_marked(keys)), self.layouts[-1])
         positions = {}
-        for column, usual in layout.columns.items():
+        for column in {**layout.columns, **self.choices}:
+            usual = layout.columns.get(column, ())
             chosen = self.choices.get(column)
             names = [] if chosen == "" else [chosen, *usual] if chosen else usual
             found = (i for name in names for i, key in enumerate(keys) if _matches(name, key))

@@ -4,7 +4,6 @@ import reprlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -83,7 +82,13 @@ class Table:
         if _all_match(texts, rf"{'-?' if signed else ''}\d{{1,15}}(\.{decimals})?"):
             return _cast(texts, pa.float64())
         mark = values.decimal_mark(texts.unique().to_pylist(), point)
-        return self.parsed(column, partial(values.parse_decimal, mark=mark, signed=signed))
+
+        def parse(text: str) -> float | None:
+            # Among texts such as "12,50", a workbook's or JSON's own number 1.234 is not 1,234.
+            disputed = point and mark == "," and "," not in text
+            return values.parse_decimal(text, None if disputed else mark, signed=signed)
+
+        return self.parsed(column, parse)
 
     def counts(self, column: str) -> pa.ChunkedArray:
         if _all_match(texts := self.text(column), r"\d{1,9}"):

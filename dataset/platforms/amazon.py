@@ -16,7 +16,7 @@ from dataset.platforms.fields import (
 )
 from dataset.product import Product
 
-_OWN_FIELDS = {"salesRank", "imUrl", "also_view", "also_buy", "main_cat", "main_category"}
+_OWN_FIELDS = {"salesRank", "imUrl", "also_view", "also_buy", "main_cat", "parent_asin"}
 _LINK_KINDS = {
     "also_viewed": ("also_viewed", "also_view"),
     "also_bought": ("also_bought", "also_buy"),
@@ -29,7 +29,8 @@ _SCRAP = re.compile(r'^<\w+ |" ?/>$|^var \w+ =')
 
 
 def is_amazon_product(record: dict[str, Any]) -> bool:
-    if record.keys().isdisjoint({"asin", "parent_asin"}):
+    is_review = not record.keys().isdisjoint({"reviewerID", "user_id"})
+    if is_review or "id" in record or record.keys().isdisjoint({"asin", "parent_asin"}):
         return False
     has_paths = any(isinstance(path, list) for path in dig(record, "categories"))
     has_links = isinstance(record.get("related"), dict)

@@ -1,16 +1,19 @@
 """Catalogues into and out of the store."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from dataset.catalogue import Catalogue
 from dataset.columns import LINK_COLUMNS
 from dataset.errors import InputError
 from dataset.files.catalogues import CatalogueFile
 from dataset.files.catalogues.links import is_link_header, read_links, with_links
+from dataset.files.catalogues.outcome import check_choices
 from dataset.files.layout import Choices, MissingColumnError
+from dataset.files.origin import Origin, is_url
 from dataset.files.writing import write_table
 from dataset.location import Location
 from dataset.store import Store
@@ -39,33 +42,26 @@ def import_catalogues(
     A product that is already stored changes only in the columns that its file has.
     With `replace` the files are the whole shop, and its other products are dropped.
     """
-    parts: list[CatalogueFile] = []
-    link_files = [] if links is None else [as_input(links, encoding)]
-    for file in (as_input(source, encoding) for source in files):
-        try:
-            parts.append(read_input(file, columns))
-        except MissingColumnError as error:
-            if not is_link_header(error.header):
-                raise
-            link_files.append(file)
+    parts, link_files = _read_all(files, columns, encoding)
+    link_files += [] if links is None else [as_input(links, encoding)]
     if not parts and not link_files:
         raise InputError("name a file to import")
-    _check_choices(parts, columns or {})
     report = [_described(part) for part in parts]
-    link_tables = list(map(read_links, link_files))
+    catalogues = [part.catalogue for part in parts] or [_stored(shop, db)]
+    for file in link_files:
+        table = read_links(file)
+        catalogues, unused = with_links(catalogues, table)
+        remarks = f"skipped {unused:,}: from an unknown product" if unused else ""
+        report.append((name_of(file), "links", 0, len(table) - unused, unused, remarks))
 
-    with Store(db, create=bool(parts)) as store:
-        catalogues = [part.catalogue for part in parts] or [store.load(shop)]
-        stated = [part.stated for part in parts] or [()]
-        for file, table in zip(link_files, link_tables, strict=True):
-            catalogues, unused = with_links(catalogues, table)
-            stated = [(*columns, *LINK_COLUMNS) for columns in stated]
-            remarks = f"skipped {unused:,}: from an unknown product" if unused else ""
-            counts = {"products": 0, "links": len(table) - unused, "skipped": unused}
-            report.append({"file": name_of(file), "format": "links", **counts, "remarks": remarks})
-        source = f"import {', '.join(row['file'] for row in report)}"
+    linked = LINK_COLUMNS if link_files else ()
+    stated = [(*part.stated, *linked) for part in parts] or [linked]
+    source = f"import {', '.join(name for name, *_ in report)}"
+    with Store(db, create=True) as store:
         store.save_all(shop, source, zip(catalogues, stated, strict=True), complete=replace)
-    return pd.DataFrame(report)
+    return pd.DataFrame(
+        report, columns=["file", "format", "products", "links", "skipped", "remarks"]
+    )
 
 
 def export(
@@ -104,22 +100,50 @@ def status(
     return _written(pd.concat(changed, names=["shop"]).reset_index(0).reset_index(drop=True), path)
 
 
-def _check_choices(parts: Sequence[CatalogueFile], columns: Choices) -> None:
-    """One choice may serve only some of the files, but one that serves none is a slip."""
-    for column, header in columns.items():
-        if header and not any(part.took(column, header) for part in parts):
-            raise InputError(f"--column {column}={header}: no file has such a column")
+def _read_all(
+    sources: Sequence[Source], columns: Choices | None, encoding: str
+) -> tuple[list[CatalogueFile], list[Origin | pd.DataFrame]]:
+    """The catalogues, and the files that turn out to hold links."""
+    from crawler.pages.saved import is_saved_page
+
+    parts, link_files, pages = [], [], []
+    for source in sources:
+        path = (
+            None
+            if isinstance(source, pd.DataFrame) or is_url(source)
+            else Path(source).expanduser()
+        )
+        if path and (path.is_dir() or is_saved_page(path)):
+            pages.append(path)
+            continue
+        file = as_input(source, encoding)
+        try:
+            parts.append(read_input(file, columns))
+        except MissingColumnError as error:
+            if not is_link_header(error.header):
+                raise
+            link_files.append(file)
+    check_choices(parts, columns)
+    return [*parts, _read_pages(pages)] if pages else parts, link_files
 
 
-def _described(part: CatalogueFile) -> dict[str, Any]:
-    return {
-        "file": part.catalogue.name,
-        "format": part.format,
-        "products": len(part.catalogue),
-        "links": len(part.catalogue.links),
-        "skipped": part.skipped.total(),
-        "remarks": "\n".join(part.remarks()),
-    }
+def _read_pages(paths: Sequence[Path]) -> CatalogueFile:
+    from crawler.pages.saved import read_saved_pages
+
+    pages = read_saved_pages(paths)
+    name = paths[0].resolve().name + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
+    catalogue = Catalogue.from_products(name, list(pages.products.values()))
+    return CatalogueFile.of(catalogue, "saved pages", Counter(pages.skipped.values()))
+
+
+def _stored(shop: str, db: Location) -> Catalogue:
+    with Store(db) as store:
+        return store.load(shop, computed=False)
+
+
+def _described(part: CatalogueFile) -> tuple[str, str, int, int, int, str]:
+    counts = len(part.catalogue), len(part.catalogue.links), part.skipped.total()
+    return part.catalogue.name, part.format, *counts, "\n".join(part.remarks())
 
 
 def _written(table: pd.DataFrame, path: Path | None) -> pd.DataFrame:

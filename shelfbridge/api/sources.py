@@ -11,6 +11,7 @@ from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.files.catalogues import CatalogueFile, read_catalogue_file, read_catalogue_frame
 from dataset.files.catalogues.links import read_links, with_links
+from dataset.files.catalogues.outcome import check_choices
 from dataset.files.formats import READ, extension
 from dataset.files.layout import Choices
 from dataset.files.origin import Origin, is_url
@@ -42,7 +43,8 @@ class Opened:
 def load(
     source: Source, db: Location, frame_name: str = "the DataFrame", columns: Choices | None = None
 ) -> Catalogue:
-    return open_source(source, db, frame_name, columns=columns).catalogue
+    """One of several sources, so a chosen column that it lacks may be meant for another."""
+    return open_source(source, db, frame_name, columns=columns, only_source=False).catalogue
 
 
 def open_source(
@@ -53,10 +55,13 @@ def open_source(
     columns: Choices | None = None,
     encoding: str = "utf-8",
     links: Source | None = None,
+    only_source: bool = True,
 ) -> Opened:
     if isinstance(source, pd.DataFrame) or is_url(source) or _as_file(source):
         file = as_input(source, encoding)
         read = read_input(file, columns, frame_name)
+        if only_source:
+            check_choices([read], columns)
         if read.is_notable:
             logger.info("%s", "; ".join([f"{read.catalogue.name}: {read.format}", *read.remarks()]))
         described = (

@@ -53,15 +53,15 @@ def _shopify_availability(table: Table) -> pa.ChunkedArray:
     def is_any(column: str, *words: str) -> pa.ChunkedArray:
         return pc.is_in(pc.utf8_lower(table.text(column)), pa.array(words))
 
-    on_sale = pc.or_(
-        pc.greater(table.decimals("stock", signed=True), 0), is_any("oversell", "continue", "true")
-    )
+    in_stock = pc.greater(table.decimals("stock", signed=True), 0)
+    on_sale = pc.or_kleene(in_stock, is_any("oversell", "continue", "true"))
     if "stock_tracker" in table:
-        on_sale = pc.or_(on_sale, is_any("stock_tracker", ""))
+        is_variant = pc.invert(is_any("price", ""))  # other rows only add an image
+        on_sale = pc.or_kleene(on_sale, pc.and_(is_variant, is_any("stock_tracker", "")))
     # Only a product's first row says whether it is on show.
     hidden = pc.or_(is_any("published", "false"), is_any("status", "draft", "archived"))
     handles = table.text("id")
-    return pc.and_not(on_sale, pc.is_in(handles, handles.filter(hidden).unique()))
+    return pc.and_not_kleene(on_sale, pc.is_in(handles, handles.filter(hidden).unique()))
 
 
 def _woocommerce(table: Table) -> tuple[Table, Columns]:

@@ -9,7 +9,8 @@ def _headers(**names: str) -> dict[str, list[str]]:
 
 
 _USUAL = _headers(
-    id="id, product id, item id, asin, sku, product sku, item sku, product code, item code, "
+    id="id, product id, item id, asin, parent asin, sku, product sku, item sku, product code, "
+    "item code, "
     "stock code, item number, item no, article number, product number, handle, uniq id",
     title="title, product title, product name, name, item name, item title",
     description="description, product description, long description, item description, "
@@ -54,8 +55,8 @@ SHOPIFY = Layout(
         complementary="*product_recommendation.complementary_products",
         price="Variant Price, Price",
         sku="Variant SKU, SKU",
-        gtin="Variant Barcode, Barcode",
-        model="Google Shopping / MPN",
+        gtin="Variant Barcode, Variant Barcodes, Barcode, Barcodes",
+        model="Google Shopping / MPN, Google Shopping / Manufacturer part number (MPN)",
         image="Image Src, Product image URL",
         review_count="*metafields.reviews.rating_count",
         stock="Variant Inventory Qty, Inventory quantity",

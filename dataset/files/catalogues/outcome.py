@@ -1,11 +1,14 @@
 """A catalogue with the account of how it was read."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from dataset.catalogue import Catalogue
-from dataset.files.layout import header_key
+from dataset.columns import COLUMNS, LINK_COLUMNS, is_filled
+from dataset.errors import InputError
+from dataset.files.layout import Choices, header_key
 
 _UNREAD_SHOWN = 12
 
@@ -24,6 +27,15 @@ class CatalogueFile:
     variants: int = 0
     """The rows that were folded into another's product."""
 
+    @classmethod
+    def of(cls, catalogue: Catalogue, file_format: str, skipped: Counter[str]) -> Self:
+        """For products that come without a header: a column is stated if any of them fills it."""
+        filled = {name for name, column in catalogue.products.items() if is_filled(column).any()}
+        filled |= set(LINK_COLUMNS if len(catalogue.links) else ())
+        return cls(
+            catalogue, file_format, tuple(c for c in COLUMNS if c in filled), skipped=skipped
+        )
+
     def took(self, column: str, header: str) -> bool:
         return header_key(self.headers.get(column, "")) == header_key(header)
 
@@ -34,9 +46,11 @@ class CatalogueFile:
         return bool(self.skipped or self.variants or not as_named)
 
     def remarks(self) -> Iterator[str]:
-        renamed = (c for c in self.headers if not self.took(c, c))
-        names = {c: c for c in self.stated} | {c: f"{c}={self.headers[c]!r}" for c in renamed}
-        yield f"columns {', '.join(names[column] for column in self.stated)}"
+        renamed = {
+            c: f"{c}={header!r}" for c, header in self.headers.items() if not self.took(c, c)
+        }
+        taken = (renamed.get(column, column) for column in self.stated if column != "related_kinds")
+        yield f"columns {', '.join(taken)}"
         if self.unread:
             shown = ", ".join(map(repr, self.unread[:_UNREAD_SHOWN]))
             yield f"not read (see --column): {shown}{', …' if self.unread[_UNREAD_SHOWN:] else ''}"
@@ -44,3 +58,10 @@ class CatalogueFile:
             yield f"rows of variants and images folded into their products: {self.variants:,}"
         for reason, rows in self.skipped.items():
             yield f"skipped {rows:,}: {reason}"
+
+
+def check_choices(files: Sequence[CatalogueFile], choices: Choices | None) -> None:
+    """A `--column` may serve only some of the files, but one that serves none is a slip."""
+    for column, header in (choices or {}).items():
+        if header and not any(file.took(column, header) for file in files):
+            raise InputError(f"--column {column}={header}: no table has a column of that name")

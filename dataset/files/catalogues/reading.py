@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -16,15 +17,13 @@ from dataset.catalogue import Catalogue
 from dataset.columns import (
     COLUMNS,
     Columns,
-    as_series,
     complete,
-    is_filled,
     positions,
     product_columns,
 )
 from dataset.errors import InputError
 from dataset.files.catalogues.exports import catalogue_columns
-from dataset.files.catalogues.layouts import CATALOGUE_LAYOUTS, TABLE
+from dataset.files.catalogues.layouts import CATALOGUE_LAYOUTS, OWN, TABLE
 from dataset.files.catalogues.outcome import CatalogueFile
 from dataset.files.catalogues.variants import fold_variants
 from dataset.files.formats import Format
@@ -80,6 +79,8 @@ def _wanted(columns: Choices | None) -> Wanted:
 
 
 def _from_table(name: str, file_format: str, table: Table) -> CatalogueFile:
+    if table.layout is OWN and file_format == Format.TSV:
+        table = replace(table, decimal_point=True)
     table, typed = catalogue_columns(table)
     if not len(table):
         raise InputError(f"{table.name} holds no products")
@@ -151,6 +152,4 @@ def _from_platform(
     if not seen:
         raise InputError(f"{origin.name} holds no products")
     columns = {name: pa.chunked_array([b.pop(name).chunk(0) for b in batches]) for name in COLUMNS}
-    stated = tuple(name for name in COLUMNS if is_filled(as_series(columns[name])).any())
-    catalogue = Catalogue.from_columns(origin.short_name, columns)
-    return CatalogueFile(catalogue, platform, stated, skipped=skipped)
+    return CatalogueFile.of(Catalogue.from_columns(origin.short_name, columns), platform, skipped)

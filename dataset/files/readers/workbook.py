@@ -1,7 +1,9 @@
 """The first sheet of an Excel or OpenDocument workbook that has the required columns."""
 
 import io
+import re
 import zipfile
+from functools import reduce
 from typing import Any
 
 import pyarrow as pa
@@ -15,17 +17,21 @@ from dataset.files.readers.columnar import table_of_columns
 from dataset.files.readers.delimited import MAX_LINES_ABOVE_HEADER
 from dataset.files.table import Table
 
+MAX_CELLS = 100_000_000
+_CORNER = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
+
 
 def read_workbook(origin: Origin, wanted: Wanted) -> Table:
     content = io.BytesIO(origin.read())
     try:
         if zipfile.is_zipfile(content):
-            with zipfile.ZipFile(content) as archive:
-                unpacked = sum(part.file_size for part in archive.infolist())
-            origin.check_packing(len(content.getbuffer()), unpacked)
+            _check_size(origin, content)
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
-        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{origin.name} is not a whole workbook: {error}") from error
 
@@ -45,3 +51,19 @@ def read_workbook(origin: Origin, wanted: Wanted) -> Table:
 
     where = f"{origin.name}, sheet {name!r}" if len(sheets) > 1 else origin.name
     return table_of_columns(where, header, column, wanted, first_row=number + 1)
+
+
+def _check_size(origin: Origin, content: io.BytesIO) -> None:
+    """Calamine fills a sheet's whole rectangle, and ends the process if that does not fit."""
+    with zipfile.ZipFile(content) as archive:
+        parts = archive.infolist()
+        origin.check_packing(len(content.getvalue()), sum(part.file_size for part in parts))
+        for part in parts:
+            with archive.open(part) as file:
+                corner = _CORNER.search(file.read(4096))
+            width = reduce(lambda n, letter: 26 * n + letter - 64, corner[1], 0) if corner else 0
+            if corner and width * int(corner[2]) > MAX_CELLS:
+                raise InputError(
+                    f"{origin.name} has a sheet that reaches {(corner[1] + corner[2]).decode()}, "
+                    f"over {MAX_CELLS:,} cells; delete its stray cells, or save it as CSV"
+                )
