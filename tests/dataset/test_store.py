@@ -1,7 +1,9 @@
-import sqlite3
-from contextlib import closing
+import os
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import pandas as pd
 import pytest
@@ -9,45 +11,91 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from hypothesis import given, settings
-from sqlalchemy import insert
+from sqlalchemy import MetaData, insert, make_url, update
 from sqlalchemy.exc import IntegrityError
 
 from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
-from dataset.store import Store, schema
-from dataset.store.connection import connect, database_url
+from dataset.files.catalogues import catalogue_from_frame
+from dataset.store import FINISHED, Store, schema
+from dataset.store.connection import connect, database_url, migrate
+from dataset.store.runs import CHANGES
 from tests.support.catalogues import catalogue
 from tests.support.places import ROOT
 from tests.support.products import product_lists
 
+MIGRATIONS = ScriptDirectory(ROOT / "dataset/store/migrations")
 MUG = {"id": "1", "title": "Mug", "brand": "A", "categories": ["X", "Y"], "related": ["2", "9"]}
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        yield "store.db"
+        return
+    server = os.environ.get("SHELFBRIDGE_TEST_POSTGRESQL") or pytest.skip("no PostgreSQL server")
+    name = f"test_{uuid4().hex}"
+    with pytest.importorskip("psycopg").connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 @pytest.fixture
-def store():
-    with Store(create=True) as opened:
+def engine(location):
+    engine = connect(database_url(location))
+    yield engine
+    engine.dispose()
+
+
+@pytest.fixture
+def store(location):
+    with Store(location, create=True) as opened:
         yield opened
 
 
-def save(store, shop, *products, columns=COLUMNS):
-    store.save_all(shop, "test", [(catalogue(*products), columns)])
+def save(store, shop, *products, columns=COLUMNS, complete=False):
+    store.save_all(shop, "test", [(catalogue(*products), columns)], complete=complete)
 
 
-def rows_but_runs(path):
-    with closing(sqlite3.connect(path)) as database:
-        return [line for line in database.iterdump() if not line.startswith('INSERT INTO "runs"')]
+def every_row(engine):
+    tables = MetaData()
+    tables.reflect(engine)
+    with engine.connect() as connection:
+        return {name: set(connection.execute(t.select())) for name, t in tables.tables.items()}
 
 
-@settings(max_examples=25)
-@given(products=product_lists)
-def test_what_is_saved_loads_and_saving_it_again_changes_nothing(products):
-    saved = Catalogue.from_products("shop", products)
-    with TemporaryDirectory() as folder, Store(Path(folder, "s.db"), create=True) as store:
-        store.save_all("shop", "test", [(saved, COLUMNS)])
-        store.save_all("shop", "test", [(saved, COLUMNS)])
-        assert store.changes("shop").empty
-        pd.testing.assert_frame_equal(store.load("shop").to_frame(), saved.to_frame())
+def changes(store):
+    return store.changes("shop").drop(columns="title").to_dict("split")["data"]
+
+
+def links(store, **options):
+    return store.load("shop", **options).links.to_numpy().tolist()
+
+
+def test_what_is_saved_loads_and_saving_it_again_changes_nothing(store):
+    @settings(max_examples=15)
+    @given(products=product_lists)
+    def check(products):
+        shop = uuid4().hex
+        saved = Catalogue.from_products(shop, products)
+        for _ in range(2):
+            store.save_all(shop, "test", [(saved, COLUMNS)])
+            pd.testing.assert_frame_equal(store.load(shop).to_frame(), saved.to_frame())
+            assert store.changes(shop).empty
+
+    check()
+
+
+def test_more_rows_than_a_batch(store):
+    ids = [f"{number:05}" for number in range(5071)]
+    saved = catalogue_from_frame(
+        "shop", pd.DataFrame({"id": ids, "title": "x", "related": ids[::-1]})
+    )
+    store.save_all("shop", "test", [(saved, COLUMNS)])
+    assert store.load("shop").links.equals(saved.links)
 
 
 def test_two_shops_may_use_the_same_ids(store):
@@ -71,16 +119,117 @@ def test_an_update_replaces_the_columns_it_states_and_keeps_the_rest(store):
     assert store.load("shop").to_frame()[list(MUG)].to_dict("records") == [MUG | update]
 
 
-def test_a_run_that_fails_midway_leaves_the_store_as_it_was(store):
+def test_a_run_that_fails_midway_leaves_the_store_as_it_was(store, engine):
     def parts():
         yield catalogue({"id": "2"}), COLUMNS
         raise KeyboardInterrupt
 
     save(store, "shop", MUG)
-    before = rows_but_runs(store.name)
+    before = every_row(engine)
     with pytest.raises(KeyboardInterrupt):
         store.save_all("shop", "test", parts())
-    assert rows_but_runs(store.name) == before
+    assert every_row(engine) == before
+
+
+def test_a_stated_column_that_is_blank_erases_the_old_value(store):
+    save(store, "shop", MUG | {"price": 3, "url": "https://shop.example/1"})
+    save(store, "shop", {"id": "1"})
+    assert store.load("shop").to_frame().equals(catalogue({"id": "1"}).to_frame())
+
+
+def test_changes_between_complete_runs(store):
+    save(store, "shop", *({"id": i, "price": 5} for i in "abc"), complete=True)
+    assert changes(store) == []
+    second = [{"id": "a", "price": 5}, {"id": "b", "price": 4}, {"id": "d", "price": 1}]
+    save(store, "shop", *second, complete=True)
+    assert changes(store) == [
+        ["c", "dropped", 5, None],
+        ["d", "new", None, 1],
+        ["b", "repriced", 5, 4],
+    ]
+    assert store.load("shop").ids.tolist() == ["a", "b", "d"]
+    assert store.status()[["products", *CHANGES]].to_numpy().tolist() == [[3, 1, 1, 1, 0]]
+    save(store, "shop", *second, {"id": "c", "price": 6}, complete=True)
+    assert changes(store) == [["c", "new", None, 6]]
+
+
+def test_a_partial_run_removes_nothing_and_nor_does_one_that_saw_nothing(store):
+    save(store, "shop", {"id": "a"}, {"id": "b"})
+    save(store, "shop", {"id": "a"})
+    assert changes(store) == [["b", "absent", None, None]]
+    store.finish_run(store.start_run("shop", "crawl"), FINISHED, complete=True)
+    assert len(store.load("shop")) == 2
+
+
+def test_a_product_saved_twice_in_a_run_is_compared_with_the_run_before(store):
+    save(store, "shop", {"id": "a", "price": 5})
+    run = store.start_run("shop", "crawl")
+    store.save(run, catalogue({"id": "a", "price": 4}))
+    store.save(run, catalogue({"id": "a"}), ["id"])
+    assert changes(store) == [["a", "repriced", 5, 4]]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "source", "days", "resumed"),
+    [
+        (None, "crawl", 0, True),
+        ("shutdown", "crawl", 6, True),
+        ("shutdown", "crawl", 8, False),
+        ("shutdown", "another crawl", 0, False),
+        (FINISHED, "crawl", 0, False),
+        (f"{FINISHED}, but badly", "crawl", 0, False),
+    ],
+)
+def test_only_a_run_that_was_lately_cut_short_resumes(
+    store, engine, outcome, source, days, resumed
+):
+    run = store.start_run("shop", "crawl")
+    store.save(run, catalogue({"id": "1", "url": "https://shop.example/1"}))
+    if outcome:
+        store.finish_run(run, outcome)
+    with engine.begin() as connection:
+        then = datetime.now(UTC) - timedelta(days)
+        connection.execute(update(schema.runs).values(updated_at=then))
+    saved = store.stored_in(store.start_run("shop", source))
+    assert saved == ({"1": "https://shop.example/1"} if resumed else {})
+
+
+def test_computed_links_replace_their_kind_and_outlast_an_import(store):
+    def bought(*pairs):
+        table = pd.DataFrame(pairs, columns=["source", "target"]).assign(rank=1, kind="bought")
+        return store.replace_links("shop", table)
+
+    save(store, "shop", MUG)
+    bought(("1", "4"))
+    assert bought(("1", "5"), ("unknown", "1")) == 1
+    assert bought(("unknown", "1")) == 0
+    save(store, "shop", MUG | {"related": ["2"]})
+    both = [["1", "2", 1, "also_shopped"], ["1", "5", 2, "bought"]]
+    assert (links(store), links(store, computed=False)) == (both, both[:1])
+    store.save_all("shop", "its own export", [(store.load("shop"), COLUMNS)])
+    assert links(store) == both
+
+
+def test_reading_works_while_another_connection_writes(store, location):
+    def parts():
+        yield catalogue({"id": "2"}), COLUMNS
+        with Store(location) as reader:
+            assert reader.load("shop").ids.tolist() == ["1"]
+            assert reader.status()["products"].item() == 1
+
+    save(store, "shop", MUG)
+    store.save_all("shop", "test", parts())
+    assert len(store.load("shop")) == 2
+
+
+def test_two_writers_take_turns(store, location):
+    def write(number):
+        with Store(location) as writer:
+            save(writer, "shop", {"id": str(number), "brand": "A", "categories": ["X"]})
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(write, range(6)))
+    assert len(store.load("shop")) == 6
 
 
 def test_status_counts_each_shop_apart(store):
@@ -92,15 +241,19 @@ def test_status_counts_each_shop_apart(store):
     assert (theirs["products"], theirs["outcome"]) == (0, "running, or killed")
 
 
-def test_foreign_keys_are_enforced(store):
-    orphan = insert(schema.links).values(shop_id=1, product_id="x", rank=1, target="y", kind="z")
-    with pytest.raises(IntegrityError), connect(database_url(store.name)).begin() as connection:
-        connection.execute(orphan)
+def test_foreign_keys_are_enforced(store, engine):
+    orphan = {"product_id": "x", "rank": 1, "target": "y", "kind": "z", "computed": False}
+    with pytest.raises(IntegrityError, match=r"(?i)foreign key"), engine.begin() as connection:
+        connection.execute(insert(schema.links).values(shop_id=1, **orphan))
 
 
-def test_the_migrations_arrive_at_the_declared_schema(store):
-    assert ScriptDirectory(ROOT / "dataset/store/migrations").get_current_head() == schema.REVISION
-    with connect(database_url(store.name)).connect() as connection:
+@pytest.mark.parametrize("revision", [script.revision for script in MIGRATIONS.walk_revisions()])
+def test_a_database_of_each_version_opens_with_the_declared_schema(location, engine, revision):
+    migrate(engine, revision)
+    with Store(location) as store:
+        save(store, "shop", MUG)
+    assert MIGRATIONS.get_current_head() == schema.REVISION
+    with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
@@ -111,14 +264,25 @@ def test_the_migrations_arrive_at_the_declared_schema(store):
         ("DROP TABLE alembic_version", "not a Shelfbridge store"),
     ],
 )
-def test_a_database_that_is_not_ours_is_refused_untouched(store, change, cause):
-    store.close()
-    with closing(sqlite3.connect(store.name)) as database, database:
-        database.execute(change)
-    before = Path(store.name).read_bytes()
+def test_a_database_that_is_not_ours_is_refused_untouched(store, location, engine, change, cause):
+    save(store, "shop", MUG)
+    with engine.begin() as connection:
+        connection.exec_driver_sql(change)
+    before = every_row(engine)
     with pytest.raises(InputError, match=cause):
-        Store(store.name)
-    assert Path(store.name).read_bytes() == before
+        Store(location, create=True)
+    assert every_row(engine) == before
+
+
+def test_a_server_that_does_not_answer_is_named_without_its_password():
+    pytest.importorskip("psycopg")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}/shops"
+        with pytest.raises(InputError, match=address) as refusal:
+            Store(f"postgres://ann:secret@{address}?password=secret")
+    assert "secret" not in str(refusal.value)
+    assert "\n" not in str(refusal.value)
 
 
 def test_reading_creates_no_store_and_spoils_no_other_file():

@@ -9,7 +9,9 @@ from dataset.product import Product
 _characters = st.characters(codec="utf-8", exclude_characters="\0") | st.sampled_from(
     "|\\'\"=,;\n\r"
 )
-_texts = st.text(_characters, max_size=8).map(str.strip) | st.sampled_from(["007", "NA", "1E5"])
+_texts = st.text(_characters, max_size=8).map(str.strip) | st.sampled_from(
+    ["007", "NA", "1E5", "<b>x", "&amp;", "[]", '="1"', "_x000D_"]
+)
 _names = _texts.filter(bool)
 _decimals = st.none() | st.floats(0, 1e9)
 _counts = st.none() | st.integers(0, 10**9)
