@@ -4,6 +4,7 @@ from .api.crawling import crawl
 from .api.experiments import experiment
 from .api.extracting import extract
 from .api.linking import link
+from .api.purchases import related, suggest
 from .api.sources import InputError
 
 __all__ = [
@@ -15,5 +16,7 @@ __all__ = [
     "extract",
     "import_catalogues",
     "link",
+    "related",
     "status",
+    "suggest",
 ]

@@ -1,0 +1,1 @@
+"""The loops that no library has, compiled by Numba."""

@@ -1,0 +1,17 @@
+"""The scores by name. A new one is a `Score` and a line here."""
+
+from recsys.purchases.scores.article import ChiSquare, Difference, Lift, Naive
+from recsys.purchases.scores.base import Score
+from recsys.purchases.scores.blend import Blend
+from recsys.purchases.scores.regression import Regression
+
+__all__ = ["SCORES", "Score"]
+
+SCORES: dict[str, type[Score]] = {
+    "blend": Blend,
+    "regression": Regression,
+    "chi-square": ChiSquare,
+    "difference": Difference,
+    "lift": Lift,
+    "naive": Naive,
+}

@@ -1,0 +1,92 @@
+"""The related-items table: a score's best pairs, reordered by the extensions, with their ids."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from dataset.errors import InputError
+from dataset.orders import Orders
+from recsys.purchases.demand import demand, trend
+from recsys.purchases.extensions import RELATIONS, click_factor, order_factor, relations
+from recsys.purchases.loops.evidence import with_evidence
+from recsys.purchases.pairs import best_first, pairs_matrix
+from recsys.purchases.scores.base import POOL, Score
+from recsys.purchases.suggestions import TABLE_ROWS, Suggester, check_top
+
+ALL_RELATIONS = "all"
+_LEAST_POOL = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """A score, and what else is to shape its table."""
+
+    score: Score
+    clicks: pd.DataFrame | None = None
+    """`item` and `related_item` by id, with `position`, `shown` and `clicks`."""
+    relation: str | None = None
+    """Name each pair's relation, and keep those of this one or "all"."""
+
+    def __post_init__(self) -> None:
+        if self.relation not in (None, *(known := (ALL_RELATIONS, *RELATIONS))):
+            raise InputError(f"{self.relation!r} is not a relation; choose from {', '.join(known)}")
+
+    def pairs(self, orders: Orders, top: int) -> pd.DataFrame:
+        """Each item's `top` pairs, by number."""
+        check_top(top)
+        top, score = min(top, len(orders.items)), self.score
+        favour = trend(orders) ** score.trend if score.trend else None
+        if not score.order and self.clicks is None and self.relation is None:
+            return score.best_pairs(orders, top, favour)
+
+        pool = score.best_pairs(orders, max(POOL * top, _LEAST_POOL), favour)
+        if score.order or self.relation:
+            pool = with_evidence(pool, orders)
+            pool["score"] *= order_factor(pool) ** score.order
+        if self.clicks is not None:
+            numbers = {
+                c: orders.items.get_indexer(pd.Index(self.clicks[c]))
+                for c in ("item", "related_item")
+            }
+            pool["score"] *= click_factor(pool, self.clicks.assign(**numbers))
+        if self.relation:
+            pool["relation"] = relations(pool, orders.buyers)
+            pool = pool[(pool["relation"] == self.relation) | (self.relation == ALL_RELATIONS)]
+        return best_first(pool, top)
+
+    def table(self, orders: Orders, top: int) -> pd.DataFrame:
+        """`pairs` by id, with their counts, and with the demand that serves a new customer."""
+        pairs = self.pairs(orders, top)
+        if "observed" not in pairs:
+            pairs = with_evidence(pairs, orders)
+        item, related = pairs["item"].to_numpy(), pairs["related_item"].to_numpy()
+        table = pairs.assign(
+            item=orders.items.array.take(item),
+            related_item=orders.items.array.take(related),
+            item_demand=demand(orders)[item],
+        )
+        if orders.titles is not None:
+            table["title"] = orders.titles.array.take(item)
+            table["related_title"] = orders.titles.array.take(related)
+        return table
+
+    def suggester(self, orders: Orders) -> Suggester:
+        scores = pairs_matrix(self.pairs(orders, TABLE_ROWS), len(orders.items))
+        return Suggester(orders.items, scores, demand(orders), orders.titles)
+
+
+def suggester_of(table: pd.DataFrame, orders: Orders | None = None) -> Suggester:
+    """From a table by id. Orders, if there are any, know better what sells now."""
+    listed = pd.Index(table["item"].unique()).union(pd.Index(table["related_item"].unique()))
+    if orders is None:
+        items, titles = listed, None
+        selling = table.groupby("item")["item_demand"].first()
+    else:
+        items, titles = orders.items.append(listed.difference(orders.items)), orders.titles
+        selling = pd.Series(demand(orders), orders.items)
+    if titles is not None:
+        titles = titles.append(pd.Index([""] * (len(items) - len(titles)), dtype="str"))
+    numbered = table.assign(**{c: items.get_indexer(table[c]) for c in ("item", "related_item")})
+    pairs = numbered[numbered["score"] > 0].sort_values("item", kind="stable")
+    shares = selling.reindex(items).fillna(0).to_numpy()
+    return Suggester(items, pairs_matrix(pairs, len(items)), shares, titles)

@@ -1,0 +1,54 @@
+"""ORDERS is a DataFrame or a file of order lines; so are the tables that go with it."""
+
+import logging
+from collections.abc import Collection, Mapping
+
+import pandas as pd
+
+from dataset.files.layout import Wanted
+from dataset.files.orders.layouts import LAYOUTS
+from dataset.files.orders.purchases import orders_of
+from dataset.files.origin import Origin
+from dataset.files.readers.columnar import read_frame
+from dataset.files.reading import read_table
+from dataset.files.table import Table
+from dataset.orders import Orders
+from shelfbridge.api.sources import Source
+
+logger = logging.getLogger(__name__)
+
+
+def load_orders(
+    source: Source,
+    columns: Mapping[str, str] | None = None,
+    dates: str | None = None,
+    encoding: str = "utf-8",
+    ignore: Collection[str] = (),
+) -> Orders:
+    table = load_table(source, Wanted(LAYOUTS, columns or {}), encoding)
+    orders, skipped = orders_of(table, columns or {}, dates, ids_of(ignore))
+    guests = orders.customer[orders.customer >= len(orders.customers)]
+    counts = {
+        "purchases": len(orders),
+        "items": len(orders.items),
+        "customers": len(orders.customers),
+        "guest orders": len(pd.unique(guests)),
+    }
+    logger.info("Read %s%s", _listed(counts), "" if orders.timed else "; no times, so in row order")
+    if skipped:
+        logger.info("Rows left out: %s", _listed(skipped))
+    return orders
+
+
+def load_table(source: Source, wanted: Wanted, encoding: str = "utf-8") -> Table:
+    if isinstance(source, pd.DataFrame):
+        return read_frame("the DataFrame", source, wanted)
+    return read_table(Origin.of(source, encoding), wanted)
+
+
+def ids_of(items: Collection[str]) -> list[str]:
+    return [items] if isinstance(items, str) else list(map(str, items))
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
