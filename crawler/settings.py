@@ -6,11 +6,15 @@ BOT_NAME = "Shelfbridge"
 SPIDER_MODULES = ["crawler.spiders"]
 ITEM_PIPELINES = {"crawler.pipeline.StorePipeline": 300}
 DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "crawler.robots.StrictRobotsMiddleware": 100,
-    "crawler.refusals.RefusalMiddleware": 110,
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "crawler.middlewares.hosts.OwnHostsMiddleware": 50,
+    "crawler.middlewares.robots.RobotsMiddleware": 100,
+    "crawler.middlewares.backoff.BackoffMiddleware": 550,
 }
-LOG_LEVEL = "INFO"
+EXTENSIONS = {"crawler.progress.Progress": 0}
+LOG_LEVEL = "WARNING"
 
 # Politeness
 USER_AGENT = f"{BOT_NAME}/{version('shelfbridge')} (catalogue research crawler; obeys robots.txt)"
@@ -21,6 +25,8 @@ DOWNLOAD_DELAY = 1.0
 DOWNLOAD_DELAY_JITTER = 0
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 0
+RETRY_TIMES = 7
+RETRY_GIVE_UP_LOG_LEVEL = "INFO"
 
 # Safety: the first two would run any Python that a local client sends them.
 REMOTE_CONTROL_ENABLED = False
@@ -29,9 +35,7 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = dict.fromkeys(["data", "file", "ftp", "s3"])
 DOWNLOAD_MAXSIZE = 32 * 2**20
 DOWNLOAD_TIMEOUT = 60
+REDIRECT_MAX_TIMES = 10
 
-# Spiders ask for each id once. A filter would also drop a page that redirects to itself
-# to set a cookie, as Macy's pages have done.
-DUPEFILTER_CLASS = "scrapy.dupefilters.BaseDupeFilter"
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 FEED_EXPORT_ENCODING = "utf-8"

@@ -6,22 +6,26 @@ from contextlib import suppress
 from typing import Any
 
 import chompjs
+import json_repair
 
 from crawler.pages.markup import markup_lines
 from dataset.markup import unescaped
-from dataset.platforms.fields import dig
+from dataset.platforms.fields import dig, each
 
 _ESCAPED_MARKUP = re.compile(r"&(amp;#?\w+;|lt;/?\w)")
+_WRAPPING = re.compile(r"(//|/\*)?\s?(<!\[CDATA\[|\]\]>)\s?(\*/)?|<!--|-->")
+_MAX_REPAIRED = 200_000
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LONE_SURROGATE_OR_NUL = re.compile("[\0\ud800-\udfff]")
 
 
-def js_values(source: str) -> list[Any]:
-    """The objects and arrays in JSON, in JSON with debris around it, or in JavaScript."""
+def json_values(source: str) -> list[Any]:
+    """The objects and arrays in JSON that may have debris around it, or mistakes in it."""
     with suppress(ValueError, RecursionError):
         return [json.loads(source, strict=False)]
+    source = _WRAPPING.sub("", source if '"' in source else unescaped(source))
     with suppress(ValueError, RecursionError):
-        return list(chompjs.parse_js_objects(source, loader_kwargs={"strict": False}))
+        return list(each(json_repair.loads(source[:_MAX_REPAIRED], skip_json_loads=True)))
     return []
 
 

@@ -6,6 +6,9 @@ from crawler.pages.headings import likeness
 from crawler.pages.urls import page_key
 from dataset.product import FILLER, Product
 
+Links = dict[str, str]
+"""The kind of each link by its target, in rank order."""
+
 _VARIANT_OF = 0.5
 
 
@@ -16,7 +19,10 @@ class Identities:
         self._by_page: dict[str, str] = {}
         self._titles: dict[str, str] = {}
 
-    def __contains__(self, product_id: str) -> bool:
+    def __len__(self) -> int:
+        return len(self._titles)
+
+    def __contains__(self, product_id: object) -> bool:
         return product_id in self._titles
 
     def note(self, product_id: str, title: str, *urls: str) -> None:
@@ -39,12 +45,21 @@ class Identities:
 
     def resolved(self, product: Product) -> Product:
         """With ids in place of the addresses that are known by now, and each target once."""
-        links: dict[str, str] = {}
-        for target, kind in zip(product.related, product.related_kinds, strict=True):
+        links: Links = {}
+        for target, kind in links_of(product).items():
             found = (self.id_at(target) if is_address(target) else None) or target
-            if found != product.id and links.get(found, FILLER) == FILLER:
+            if links.get(found, FILLER) == FILLER:
                 links[found] = kind
-        return replace(product, related=tuple(links), related_kinds=tuple(links.values()))
+        return with_links(product, links)
+
+
+def links_of(product: Product) -> Links:
+    return dict(zip(product.related, product.related_kinds, strict=True))
+
+
+def with_links(product: Product, links: Links) -> Product:
+    kept = {target: kind for target, kind in links.items() if target and target != product.id}
+    return replace(product, related=tuple(kept), related_kinds=tuple(kept.values()))
 
 
 def is_address(target: str) -> bool:

@@ -1,5 +1,6 @@
 """A page that lists products, in any shop."""
 
+import re
 from dataclasses import dataclass
 
 from crawler.pages.breadcrumbs import breadcrumbs
@@ -7,10 +8,15 @@ from crawler.pages.embedded import first
 from crawler.pages.headings import main_heading
 from crawler.pages.markup import Page, attribute, text
 from crawler.pages.schema_org import json_ld, of_type
-from crawler.pages.urls import clean_url
+from crawler.pages.urls import clean_url, page_key
 from dataset.platforms.fields import dig
 
 OUTSIDE_MENUS = "a[href]:not(:is(header, nav, footer, aside) *)"
+_PAGE_IN_PATH = re.compile(r"/(page|seite|pagina)[/-]?\d+(\.html)?$")
+_NAMES_A_PAGE = re.compile(r"(\w*_?id|route|path|c|cat\w*|cPath|product|item|sku|controller)=")
+_OTHER_VIEW = re.compile(
+    r"(/page[/-]?|[?&](page|paged|p|pg|start|offset)=)(?!0\b|1\b)\d+|[?&](sort|order|filter)"
+)
 _NEXT = "[rel~=next], a.next, .next > a, a[aria-label^=next i], a[class*=next i]"
 
 
@@ -45,3 +51,19 @@ def next_page(page: Page) -> str:
 
 def all_links(page: Page) -> list[str]:
     return list(dict.fromkeys(filter(None, map(page.destination, page.select("a[href]")))))
+
+
+def list_key(url: str) -> str:
+    """Equal for all pages of one list, however it is sorted or filtered."""
+    path, _, query = page_key(url).partition("?")
+    naming = [pair for pair in query.split("&") if _NAMES_A_PAGE.match(pair)]
+    return "&".join([_PAGE_IN_PATH.sub("", path), *naming])
+
+
+def is_same_list(url: str, other: str) -> bool:
+    return list_key(url) == list_key(other)
+
+
+def is_later_page(url: str) -> bool:
+    """Or any other view of a list in which positions are not the shop's own."""
+    return bool(_OTHER_VIEW.search(url))

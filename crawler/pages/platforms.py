@@ -7,6 +7,7 @@ from crawler.pages.markup import Page, attribute
 
 _HANDLE = re.compile(r"/products/([^/]+)/?$")
 _POST_ID = re.compile(r"\bpostid-(\d+)")
+_WORDPRESS_API = re.compile(r"""api\.w\.org/["'] href=["']([^"']{1,500}/)["']""")
 _ACTIVE_CURRENCY = re.compile(r'Shopify\.currency\s*=\s*\{\s*"active"\s*:\s*"([A-Z]{3})"')
 
 
@@ -26,4 +27,10 @@ def shopify_handle(url: str) -> str:
 
 def shopify_currency(html: str) -> str:
     match = _ACTIVE_CURRENCY.search(html)
+    return match[1] if match else ""
+
+
+def wordpress_api(html: str) -> str:
+    """Where the site says that its API is: it may be in a folder, or behind `?rest_route=`."""
+    match = _WORDPRESS_API.search(html)
     return match[1] if match else ""

@@ -7,15 +7,13 @@ from itertools import islice
 
 from crawler.pages import vocabulary
 from crawler.pages.embedded import first, plain
+from crawler.pages.identities import Links
 from crawler.pages.markup import Node, Page, ancestors, attribute, names, same
 from crawler.pages.schema_org import Item
 from crawler.pages.tiles import PICTURE, products_in, targets
 from crawler.pages.urls import clean_url, is_within
 from dataset.platforms.fields import dig
 from dataset.product import FILLER, RELATED
-
-Links = dict[str, str]
-"""The kind of each link by its target, in rank order."""
 
 MAX_LINKS = 100
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")

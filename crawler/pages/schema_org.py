@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from crawler.pages.embedded import js_values
+from crawler.pages.embedded import json_values
 from crawler.pages.markup import Node, Page, ancestors, attribute, lines
 from dataset.platforms.fields import dig, each
 
@@ -18,7 +18,7 @@ _NAMED_BY_TEXT = {"name", "brand", "manufacturer", "category", "model"}
 def json_ld(page: Page) -> list[Item]:
     """The items that the page is about, with their references to each other filled in."""
     sources = (s.text() for s in page.scripts if _is_json_ld(s))
-    items = [item for source in sources for item in _unwrapped(js_values(source))]
+    items = [item for source in sources for item in _unwrapped(json_values(source))]
     by_id = {item["@id"]: item for item in items if len(item) > 1 and _has_id(item)}
 
     def filled(value: Any) -> Any:

@@ -80,6 +80,10 @@ def forwarded_to(url: str) -> str:
 
 
 def is_browsable(url: str) -> bool:
-    """Neither a file, nor a link that signs in or fills a basket."""
+    return not _FILE.search(urlsplit(url).path) and not is_action(url)
+
+
+def is_action(url: str) -> bool:
+    """A link that signs in or fills a basket."""
     parts = urlsplit(url)
-    return not _FILE.search(parts.path) and not _ACTION.search(f"{parts.path}?{parts.query}")
+    return bool(_ACTION.search(f"{parts.path}?{parts.query}"))

@@ -1,98 +1,106 @@
-"""Macy's: departments, their categories page by page, and then each product once."""
+"""Macy's: its departments and categories page by page, and then whatever else its sitemaps name."""
 
 from collections import deque
-from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urljoin
 
-from scrapy import Request
-from scrapy.http import Response, TextResponse
-
+from crawler.errors import Cause, Dropped, Stopped
+from crawler.ledger import Stored
+from crawler.options import MACYS_URL
 from crawler.pages.macys.category import CategoryPage, parse_category
-from crawler.pages.macys.product import parse_product
-from crawler.pages.macys.urls import category_id
-from crawler.pages.markup import Page
+from crawler.pages.macys.urls import category_id, is_unfiltered
+from crawler.routes.macys_products import MacysProducts
+from crawler.routes.sitemaps import sitemap_urls
 from crawler.spiders.base import ShopSpider
+from crawler.visit import MAX_LISTING_PAGES, Visit, reading
 from dataset.product import CATEGORY_SEPARATOR, Product
 
 DEPARTMENTS = {"men": "/shop/mens-clothing?id=1", "women": "/shop/womens-clothing?id=118"}
-
-
-@dataclass
-class Listing:
-    """Where a product's page is, and its position in each category that lists it."""
-
-    url: str
-    positions: dict[str, int] = field(default_factory=dict)
+SITEMAPS = ("/dyn_img/sitemap/mcom_sitemapindex.xml",)
+MAX_CATEGORY_DEPTH = 8
 
 
 class MacysSpider(ShopSpider):
     """`categories` is a comma-separated list of `men`, `women` and category URLs."""
 
     name = "macys"
+    always_filled = ("description",)
 
-    def __init__(
-        self,
-        base_url: str = "https://www.macys.com",
-        shop: str = "macys",
-        categories: str = "men,women",
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(base_url, shop, **kwargs)
-        wanted = [category.strip() for category in categories.split(",")]
-        self.roots = [urljoin(base_url, DEPARTMENTS.get(name.lower(), name)) for name in wanted]
-        self.listings: dict[str, Listing] = {}
+    def __init__(self, base_url: str = MACYS_URL, shop: str = "macys", **arguments: Any) -> None:
+        super().__init__(base_url, shop=shop, **arguments)
+        self._visited: set[str] = set()
 
-    async def start(self) -> AsyncIterator[Request]:
-        # All listings come first, so that each product is stored once with all its categories.
-        await self._walk_categories()
-        for product_id, listing in self.listings.items():
-            yield Request(
-                listing.url,
-                self.parse_listed,
-                errback=self.skip_failed,
-                cb_kwargs={"product_id": product_id},
-            )
-
-    def parse_listed(self, response: Response, product_id: str) -> Iterator[Product]:
-        product = None
-        if isinstance(response, TextResponse):
-            product = parse_product(Page(response.text, response.url))
-        if product is None or product.id != product_id:
-            self.skip(response.url, "not the listed product's page")
+    async def products(self, visit: Visit) -> AsyncIterator[Product]:
+        self._visit, self._products = visit, MacysProducts(visit)
+        async for product in self._categories(self._roots(), with_children=True):
+            yield product
+        if self.options.categories:
             return
-        positions = self.listings[product_id].positions
-        yield replace(
-            product, categories=tuple(sorted(positions)), listing_rank=min(positions.values())
-        )
+        async for urls in sitemap_urls(visit, self.options.url, SITEMAPS):
+            async for product in self._categories(filter(is_unfiltered, urls)):
+                yield product
+            async for product in self._products.at(urls):
+                yield product
+        async for product in self._products.at(visit.missing_urls()):
+            yield product
 
-    async def _walk_categories(self) -> None:
-        """Each root and the categories it names, going deeper only where one lists nothing."""
-        waiting: deque[tuple[str, tuple[str, ...]]] = deque((url, ()) for url in self.roots)
-        visited = set()
+    def _roots(self) -> list[str]:
+        for name in self.options.category_names:
+            if name.lower() not in DEPARTMENTS:
+                raise Stopped(f"the category {name!r} is not men, women or a category's URL")
+        wanted = self.options.categories or DEPARTMENTS
+        return [urljoin(self.options.url, DEPARTMENTS.get(name.lower(), name)) for name in wanted]
+
+    async def _categories(
+        self, roots: Iterable[str], *, with_children: bool = False
+    ) -> AsyncIterator[Product]:
+        """Each root, and perhaps its children. It goes deeper only where a page lists nothing."""
+        waiting: deque[tuple[str, tuple[str, ...], int]] = deque((url, (), 0) for url in roots)
         while waiting:
-            url, parents = waiting.popleft()
+            url, parents, depth = waiting.popleft()
             identity = category_id(url) or url
-            if identity in visited:
+            if identity in self._visited:
                 continue
-            visited.add(identity)
-            if page := await self._category_page(url):
+            self._visited.add(identity)
+            if depth > MAX_CATEGORY_DEPTH:
+                self.ledger.drop_list("listing", url, f"more than {MAX_CATEGORY_DEPTH} levels deep")
+            elif page := await self._category_page(url, may_be_gone=True):
                 path = (*(page.parents or parents), page.name)
-                await self._list_products(CATEGORY_SEPARATOR.join(path), page)
-                if url in self.roots or not page.products:
-                    waiting.extend((child, path) for child in page.subcategories)
+                async for product in self._listed(CATEGORY_SEPARATOR.join(path), page):
+                    yield product
+                if (with_children and not depth) or not page.products:
+                    waiting.extend((child, path, depth + 1) for child in page.subcategories)
 
-    async def _list_products(self, category: str, page: CategoryPage | None) -> None:
+    async def _listed(self, category: str, page: CategoryPage) -> AsyncIterator[Product]:
         """Follow the paging until it ends or brings nothing new."""
-        seen: dict[str, str] = {}
-        while page and not page.products.keys() <= seen.keys():
-            seen |= page.products
-            page = await self._category_page(page.next_page) if page.next_page else None
-        for position, (product_id, url) in enumerate(seen.items(), start=1):
-            listing = self.listings.setdefault(product_id, Listing(url))
-            listing.positions.setdefault(category, position)
+        positions: dict[str, int] = {}
+        shelf: list[str] = []
+        self.ledger.shelves.setdefault(category, shelf)
+        for _ in range(MAX_LISTING_PAGES):
+            fresh = [i for i in page.products if i not in positions]
+            positions |= {i: place for place, i in enumerate(fresh, start=len(positions) + 1)}
+            shelf += fresh
+            self.ledger.shelved_only.update(fresh)
+            async for product in self._products.at(page.products[i] for i in fresh):
+                former = self.ledger.former.get(product.id, Stored()).categories
+                categories = tuple(sorted({category, *former}))
+                yield replace(product, categories=categories, listing_rank=positions[product.id])
+            following = (
+                await self._category_page(page.next_page) if fresh and page.next_page else None
+            )
+            if following is None:
+                return
+            page = following
+        self.ledger.drop_list("listing", page.next_page, f"more than {MAX_LISTING_PAGES:,} pages")
 
-    async def _category_page(self, url: str) -> CategoryPage | None:
-        response = await self.fetch(url)
-        return parse_category(Page(response.text, response.url)) if response else None
+    async def _category_page(self, url: str, *, may_be_gone: bool = False) -> CategoryPage | None:
+        try:
+            page, _ = await self._visit.page(url, drawn=False)
+            with reading(url):
+                return parse_category(page)
+        except Dropped as problem:
+            is_gone = may_be_gone and problem.cause is Cause.GONE
+            (self.ledger.drop if is_gone else self.ledger.drop_list)("listing", url, problem)
+            return None

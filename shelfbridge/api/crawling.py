@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from crawler.options import MACYS_URL, Options
+from crawler.pages.urls import is_within
 from dataset.errors import InputError
 from dataset.location import STORE_VARIABLE, Location, store_location
 from dataset.store import FINISHED, Store
@@ -17,28 +19,67 @@ def crawl(
     *,
     shop: str | None = None,
     categories: Sequence[str] = (),
+    max_pages: int | None = None,
+    max_minutes: float | None = None,
+    render: bool = False,
+    hosts: Sequence[str] = (),
+    ignore: Sequence[str] = (),
     base_url: str | None = None,
     delay: float | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """Crawl a site into the store and return the shop's row of `status`."""
-    if site.lower() != "macys":
-        raise InputError(f"there is no spider for {site!r}; the only one is macys")
-    shop = shop or "macys"
-    arguments = {"shop": shop, "base_url": base_url, "categories": ",".join(categories)}
-    settings = {"LOG_LEVEL": "ERROR", "DOWNLOAD_DELAY": delay}
+    """Crawl `macys` or a shop's address into the store, and return the shop's row of `status`.
 
-    # A process of its own, because Twisted's reactor can run only once. -P keeps a folder
-    # named `crawler` or `dataset` in the working directory from being imported.
-    command = [sys.executable, "-P", "-m", "scrapy", "crawl", "macys"]
-    command += [f"-a{name}={value}" for name, value in arguments.items() if value]
-    command += [f"-s{name}={value}" for name, value in settings.items() if value is not None]
-    environment = {STORE_VARIABLE: store_location(db), "SCRAPY_SETTINGS_MODULE": "crawler.settings"}
+    The crawl prints its summary. One that fails raises `InputError` with the cause.
+    """
+    spider, url = _spider_for(site, base_url)
+    given = {
+        "shop": shop or ("macys" if spider == "macys" else None),
+        "categories": _joined(categories),
+        "max_pages": max_pages,
+        "max_minutes": max_minutes,
+        "render": render,
+        "hosts": _joined(hosts),
+        "ignore": _joined(ignore),
+    }
+    arguments = {name: value for name, value in given.items() if value is not None}
+    options = Options.parse(url, arguments)
+    arguments["base_url" if spider == "macys" else "url"] = options.url
+    command = ["crawl", spider, "-sLOG_LEVEL=ERROR"]
+    command += [f"-a{name}={value}" for name, value in arguments.items()]
+    command += [] if delay is None else [f"-sDOWNLOAD_DELAY={delay}"]
     with Store(db, create=True) as store:
-        exit_code = subprocess.call(command, env=os.environ | environment)
-        shops = store.status()
-    this_shop = shops[shops["shop"] == shop].reset_index(drop=True)
-    outcome = next(iter(this_shop["outcome"]), FINISHED)
-    if outcome != FINISHED or exit_code:
-        raise InputError(f"the crawl stopped: {'see above' if outcome == FINISHED else outcome}")
-    return this_shop
+        exit_code = _scrapy(command, db)
+        status = store.status(options.shop)
+    if exit_code:
+        outcome = status["outcome"].item()
+        raise InputError(f"the crawl failed: {'see above' if outcome == FINISHED else outcome}")
+    return status
+
+
+def _spider_for(site: str, base_url: str | None) -> tuple[str, str]:
+    if site.strip().lower() == "macys":
+        return "macys", base_url or MACYS_URL
+    if base_url:
+        raise InputError("a base URL is only for macys; for another shop, give its address alone")
+    url = Options.parse(site, {}).url
+    return ("macys" if is_within(url, MACYS_URL) else "shop"), url
+
+
+def _joined(items: Sequence[str]) -> str:
+    return ",".join(
+        item.replace(",", "\\,") for item in ([items] if isinstance(items, str) else items)
+    )
+
+
+def _scrapy(arguments: list[str], db: Location) -> int:
+    """In a process of its own, because Twisted's reactor can run only once."""
+    # -P keeps a folder named `crawler` or `dataset` in the working directory from being imported.
+    command = [sys.executable, "-P", "-m", "crawler", *arguments]
+    environment = {STORE_VARIABLE: store_location(db), "SCRAPY_SETTINGS_MODULE": "crawler.settings"}
+    with subprocess.Popen(command, env=os.environ | environment, stdin=subprocess.PIPE) as child:
+        try:
+            return child.wait()
+        except KeyboardInterrupt:
+            child.wait()  # it has been interrupted too, and is saving what it has
+            raise

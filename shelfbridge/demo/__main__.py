@@ -3,7 +3,6 @@
 import typer
 
 import shelfbridge
-from shelfbridge.cli.catalogues import describe_shops
 from shelfbridge.cli.options import Db
 from shelfbridge.demo.assortment import made_up_products
 from shelfbridge.demo.server import serving, static_site
@@ -12,7 +11,7 @@ from shelfbridge.demo.site import site_pages
 
 def crawl_made_up_shop(shop: str = "made-up-shop", db: Db = None) -> None:
     with serving(static_site(site_pages(made_up_products()))) as url:
-        describe_shops(shelfbridge.crawl("macys", shop=shop, base_url=url, delay=0, db=db))
+        shelfbridge.crawl("macys", shop=shop, base_url=url, delay=0, db=db)
 
 
 typer.run(crawl_made_up_shop)

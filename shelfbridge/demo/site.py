@@ -10,7 +10,7 @@ from crawler.spiders.macys import DEPARTMENTS
 from dataset.product import CATEGORY_SEPARATOR, Product
 
 _PER_PAGE = 60
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("shelfbridge.demo"), autoescape=True, undefined=StrictUndefined
 )
 
@@ -20,7 +20,7 @@ def site_pages(products: Sequence[Product]) -> dict[str, str]:
     pages = {"/robots.txt": "User-agent: *\nDisallow: /bag\n"}
     listed: dict[str, list[Product]] = defaultdict(list)
     for product in products:
-        pages[_product_path(product)] = _TEMPLATES.get_template("product.html").render(p=product)
+        pages[_product_path(product)] = TEMPLATES.get_template("product.html").render(p=product)
         for category in product.categories:
             listed[category].append(product)
 
@@ -31,7 +31,7 @@ def site_pages(products: Sequence[Product]) -> dict[str, str]:
         menus[department][name] = f"{path}?id={number}"
         pages |= _category_pages(name, path, number, members)
     for department, menu in menus.items():
-        page = _TEMPLATES.get_template("department.html").render(name=department, menu=menu)
+        page = TEMPLATES.get_template("department.html").render(name=department, menu=menu)
         pages[DEPARTMENTS[department.lower()]] = page
     return pages
 
@@ -40,7 +40,7 @@ def _category_pages(name: str, path: str, number: int, members: list[Product]) -
     members = sorted(members, key=lambda product: -(product.review_count or 0))
     batches = [members[start : start + _PER_PAGE] for start in range(0, len(members), _PER_PAGE)]
     later = [f"{path}/Pageindex/{page}?id={number}" for page in range(2, len(batches) + 1)]
-    template = _TEMPLATES.get_template("category.html")
+    template = TEMPLATES.get_template("category.html")
     return {
         url: template.render(name=name, state=_state(batch), next_url=next_url)
         for url, next_url, batch in zip(

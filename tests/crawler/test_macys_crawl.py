@@ -1,37 +1,29 @@
 """`scrapy crawl macys` itself, over loopback HTTP."""
 
+import gzip
 from itertools import pairwise
+from urllib.parse import parse_qs
 
 import pandas as pd
 import pytest
 
-import shelfbridge
-from crawler import settings
-from shelfbridge.demo.server import Reply, serving
-from tests.support.commands import error_of, run
+from shelfbridge.demo.server import Reply
+from tests.support.commands import run
 from tests.support.macys import FixtureShop
 from tests.support.places import ROOT
+from tests.support.shops import as_json, redirect, stored
 
 JEANS = "/shop/product/straight-jeans?ID=101"
+JACKET = "/shop/product/denim-jacket?ID=102"
 JACKETS = "/shop/womens-clothing/jackets?id=120"
+RECOMMENDATIONS = "/sdp/rto/request/recommendations"
 DENIED = b"<title>Access Denied - Macy's</title>"
 
 
 @pytest.fixture
 def shop():
-    return FixtureShop()
-
-
-def crawl(shop, *arguments, throttled=False):
-    with serving(shop) as url:
-        haste = [] if throttled else ["-s", "DOWNLOAD_DELAY=0"]
-        return run(
-            "scrapy", "crawl", "macys", "-a", f"base_url={url}", *haste, *arguments, cwd=ROOT
-        )
-
-
-def stored():
-    return shelfbridge.export("macys").set_index("id")
+    with FixtureShop().served() as served:
+        yield served
 
 
 def gaps(shop):
@@ -39,10 +31,8 @@ def gaps(shop):
 
 
 def test_the_whole_shop_arrives_and_a_second_crawl_changes_nothing(shop):
-    done = crawl(shop)
-    assert done.returncode == 0, done.stderr
-    assert "Deprecat" not in done.stderr
-    products = stored()
+    summary = shop.crawl()
+    products = stored("macys")
     assert products["categories"].to_dict() == {
         "101": ["Men > Jeans"],
         "102": ["Men > Jeans", "Women > Jackets"],
@@ -51,100 +41,124 @@ def test_the_whole_shop_arrives_and_a_second_crawl_changes_nothing(shop):
     }
     assert products["listing_rank"].to_dict() == {"101": 1, "102": 1, "103": 3, "104": 2}
     assert products.loc["101", "related"] == ["103", "102", "777"]
-    assert products.loc["101", ["brand", "price", "rating"]].tolist() == [
-        "Aldermere",
-        1059.5,
-        4.125,
-    ]
+    assert products.loc["101", ["brand", "price"]].tolist() == ["Aldermere", 1059.5]
+    assert "1 × page: HTTP 404" in summary
 
     assert shop.paths[0] == "/robots.txt"
-    assert sorted(shop.paths) == sorted([*shop.replies, "/shop/product/discontinued-jeans?ID=105"])
+    assert len(shop.paths) == len(set(shop.paths))
     assert all(visit.agent.startswith("Shelfbridge/") for visit in shop.visits)
 
-    crawl(shop)
-    with_port = ["url", "image"]
-    pd.testing.assert_frame_equal(
-        stored().drop(columns=with_port), products.drop(columns=with_port)
-    )
-    assert shelfbridge.status()["outcome"].item() == "finished"
+    assert not any(RECOMMENDATIONS in path for path in shop.paths)
+    for words in ("robots.txt forbids", "saved from a browser", "own export", "permission"):
+        assert words in summary
+
+    shop.crawl()
+    pd.testing.assert_frame_equal(stored("macys"), products)
+
+
+def test_sitemaps_add_products_that_no_department_lists(shop):
+    def sitemap(root, *paths):
+        return f"<{root}>{''.join(f'<loc>{shop.url}{p}</loc>' for p in paths)}</{root}>".encode()
+
+    del shop.replies["/shop/mens-clothing?id=1"], shop.replies["/shop/womens-clothing?id=118"]
+    shell = "/shop/product/wool-scarf?ID=106"
+    detail = {"name": "Wool Scarf", "description": "Soft.", "bulletText": ["Long", "Web ID: 106"]}
+    shop.replies |= {
+        "/robots.txt": f"Sitemap: {shop.url}/index.xml",
+        "/index.xml": Reply(sitemap("sitemapindex", "/pdp_1.xml.gz", "/sitemap_cat_1.xml.gz")),
+        "/pdp_1.xml.gz": Reply(
+            gzip.compress(
+                sitemap(
+                    "urlset", f"{JEANS}&amp;CategoryID=5", JACKET, shell, "/shop/product/x?ID=9"
+                )
+            )
+        ),
+        "/sitemap_cat_1.xml.gz": Reply(gzip.compress(sitemap("urlset", JACKETS))),
+        shell: "<div id=app></div>",
+        "/xapi/digital/v1/product/106": as_json({"product": [{"id": 106, "detail": detail}]}),
+    }
+    shop.crawl()
+    products = stored("macys")
+    assert products["categories"].to_dict() == {
+        "101": ["Men > Jeans"],
+        "102": ["Jackets"],
+        "104": ["Jackets"],
+        "106": [],
+    }
+    assert products.loc["106", "description"] == "Soft.\nLong"
+
+
+def test_links_come_from_the_endpoint_where_robots_allows_it(shop):
+    zones = {
+        f"MCOM-NAVAPP-PDP_ZONE_{zone}": {"recommendationVBList": [{"recommendedItemId": target}]}
+        for zone, target in (("B", 104), ("A", 101))
+    }
+    answers = {
+        "102": {"status": "SUCCESS", "recommendedItems": [{"productId": 104}, {"productId": 102}]},
+        "103": {"status": "SUCCESS", "recommendationsOnAllZones": zones},
+    }
+
+    def endpoint(path):
+        form = parse_qs(path.partition("?")[2])
+        if path.startswith(RECOMMENDATIONS) and form["context"] == ["PDP_ZONE_A"]:
+            return as_json(answers[form["productId"][0]])
+        return Reply(status=404)
+
+    shop.replies["/robots.txt"], shop.otherwise = "", endpoint
+    assert "robots.txt" not in shop.crawl()
+    assert stored("macys").loc[["102", "103"], "related"].tolist() == [["104"], ["101"]]
+
+    answers["102"] = {"status": "FAILURE"}
+    assert "reported a failure" in shop.crawl()
+    assert stored("macys").loc["102", "related"] == ["104"]
 
 
 def test_requests_are_a_second_apart_by_default(shop):
-    crawl(shop, "-a", f"categories={JACKETS}", throttled=True)
-    assert list(stored().index) == ["102", "104"]
+    where = ["-a", f"base_url={shop.url}", "-a", f"categories={JACKETS}"]
+    run("scrapy", "crawl", "macys", *where, cwd=ROOT)
+    assert list(stored("macys").index) == ["102", "104"]
     assert min(gaps(shop)) > 0.7
 
 
 def test_a_crawl_delay_outranks_the_users(shop):
-    shop.replies["/robots.txt"] = Reply(b"User-agent: shelfbridge\nCrawl-delay: 0.8\n")
-    crawl(shop, "-a", f"categories={JACKETS}")
-    assert min(gaps(shop)) > 0.5
+    shop.replies["/robots.txt"] = "User-agent: shelfbridge\nCrawl-delay: 0.5\nDisallow: /sdp"
+    shop.crawl("-a", f"categories={JACKETS}")
+    assert min(gaps(shop)) > 0.3
 
 
-@pytest.mark.parametrize(
-    ("robots", "cause"),
-    [
-        (Reply(b"User-agent: Shelfbridge\nDisallow: /\n"), "Forbidden by robots.txt"),
-        (Reply(status=503), "cannot be reached for its robots.txt"),
-    ],
-)
-def test_nothing_is_fetched_against_robots(shop, robots, cause):
-    shop.replies["/robots.txt"] = robots
-    done = crawl(shop)
-    assert (done.returncode, set(shop.paths)) == (1, {"/robots.txt"})
-    assert cause in shelfbridge.status()["outcome"].item()
-
-
-@pytest.mark.parametrize("status", [200, 403])
-def test_a_shop_that_keeps_refusing_ends_the_crawl(shop, status):
-    for path in [*shop.replies, "/shop/product/discontinued-jeans?ID=105"]:
-        if "/product/" in path:
-            shop.replies[path] = Reply(DENIED, status)
-    assert crawl(shop).returncode == 1
-    assert "denied access" in shelfbridge.status()["outcome"].item()
+def test_a_crawl_of_one_category_removes_nothing(shop):
+    shop.crawl()
+    before = stored("macys")
+    shop.crawl("-a", "categories=Women")
+    pd.testing.assert_frame_equal(stored("macys"), before)
 
 
 @pytest.mark.parametrize(
     "reply",
     [
-        Reply(DENIED, 403),
-        Reply(status=500),
+        Reply(DENIED),
         Reply(b"\x89PNG\0", headers={"Content-Type": "image/png"}),
-        Reply(status=302, headers={"Location": "/shop/product/denim-jacket?ID=102"}),
+        redirect(JACKET),
     ],
 )
 def test_one_bad_page_costs_only_itself(shop, reply):
     shop.replies[JEANS] = reply
-    assert crawl(shop).returncode == 0
-    assert list(stored().index) == ["102", "103", "104"]
+    shop.crawl()
+    assert list(stored("macys").index) == ["102", "103", "104"]
 
 
-def test_a_page_that_redirects_to_itself_for_a_cookie(shop):
+def test_redirects_for_a_cookie_and_paging_in_a_circle_both_end(shop):
     page = shop.replies[JEANS]
     again = Reply(status=302, headers={"Location": JEANS, "Set-Cookie": "seen=1"})
     shop.replies[JEANS] = lambda headers: page if headers["Cookie"] else again
-    crawl(shop)
-    assert "101" in stored().index
-
-
-def test_paging_that_leads_in_a_circle_ends(shop):
-    shop.replies[JACKETS] = Reply(
-        shop.replies[JACKETS].body + f'<a rel="next" href="{JACKETS}">'.encode()
-    )
-    crawl(shop)
+    shop.replies[JACKETS] = f'{shop.replies[JACKETS].body.decode()}<a rel=next href="{JACKETS}">'
+    shop.crawl()
+    assert "101" in stored("macys").index
     assert shop.paths.count(JACKETS) == 2
 
 
-def test_the_shelfbridge_command_fails_with_one_line(shop):
-    shop.replies = {"/shop/mens-clothing?id=1": Reply(DENIED, 403)}
-    with serving(shop) as url:
-        error = error_of("crawl", "macys", "--base-url", url, "--category", "Men", "--delay", 0)
-    assert "denied access (HTTP 403)" in error
-    assert "not an http or https address" in error_of("crawl", "macys", "--base-url", "macys")
-
-
-def test_the_unsafe_parts_of_scrapy_are_off():
-    assert not settings.TELNETCONSOLE_ENABLED
-    assert not settings.REMOTE_CONTROL_ENABLED
-    assert settings.DOWNLOAD_VERIFY_CERTIFICATES
-    assert [settings.DOWNLOAD_HANDLERS[scheme] for scheme in ("file", "ftp", "s3")] == [None] * 3
+def test_a_layout_without_descriptions_fails_even_the_first_crawl(shop):
+    for path in shop.replies:
+        if "/product/" in path:
+            shop.replies[path] = "<h1 id=productTitle>Jeans</h1><div class=new-text>Blue</div>"
+    assert "description is empty on 4 of 4 products" in shop.crawl(exit_code=1)

@@ -1,34 +1,28 @@
-"""The fixture shop, with a log of what it was asked."""
+"""The imitation of Macy's in `fixtures`."""
 
 import json
-import time
-from typing import NamedTuple
 
 from shelfbridge.demo.server import Reply
 from tests.support.places import ROOT
+from tests.support.shops import Shop
 
 FOLDER = ROOT / "fixtures" / "macys"
 
 
-class Visit(NamedTuple):
-    path: str
-    agent: str
-    at: float
-
-
-class FixtureShop:
-    """`replies` may be changed; a reply may be a function of the request's headers."""
-
+class FixtureShop(Shop):
     def __init__(self):
         routes = json.loads((FOLDER / "routes.json").read_text())
-        self.replies = {path: Reply((FOLDER / name).read_bytes()) for path, name in routes.items()}
-        self.visits = []
+        super().__init__(
+            {path: Reply((FOLDER / name).read_bytes()) for path, name in routes.items()}
+        )
 
-    def __call__(self, path, headers):
-        self.visits.append(Visit(path, headers["User-Agent"], time.monotonic()))
-        reply = self.replies.get(path, Reply(status=404))
-        return reply(headers) if callable(reply) else reply
-
-    @property
-    def paths(self):
-        return [visit.path for visit in self.visits]
+    def command(self, *arguments):
+        return [
+            "crawl",
+            "macys",
+            "-a",
+            f"base_url={self.url}",
+            "-s",
+            "DOWNLOAD_DELAY=0",
+            *arguments,
+        ]

@@ -1,5 +1,6 @@
 """A Macy's product page, and the JSON that stands behind it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from crawler.pages.stated import from_schema
 from dataset.platforms.fields import dig
 from dataset.product import ALSO_SHOPPED, CATEGORY_SEPARATOR, Product
 
+_BULLETS = "ul#bullets li, div.long-description li"
 _ZONE_A = "MCOM-NAVAPP-PDP_ZONE_A"
 _OWN_MARKUP = "div.cmioProductThumbnail, a[href*=zMCOM-NAVAPP], #longDescription ~ ul#bullets"
 
@@ -30,7 +32,7 @@ def parse_product(page: Page) -> Product | None:
     fields["title"] = fields["title"] or page.first_text("h1.product-title span, h1#productTitle")
     if not fields["title"]:
         return None
-    own_id = product_id(page.url) or first(items, "productID")
+    own_id = product_id(page.url) or first(items, "productID") or _web_id(page)
     related = tuple(target for target in _also_shopped(page) if target != own_id)
     fields["id"] = own_id
     fields["description"] = _description(page, fields["description"])
@@ -82,9 +84,14 @@ def _loose_microdata(page: Page) -> Item:
     return values | {"offers": values, "aggregateRating": values}
 
 
+def _web_id(page: Page) -> str:
+    ids = (re.fullmatch(r"Web ID:? *(\d+)", text(node)) for node in page.select(_BULLETS))
+    return next((match[1] for match in ids if match), "")
+
+
 def _description(page: Page, stated: str) -> str:
     prose = [text(node) for node in page.select("#longDescription, div.long-description p")]
-    bullets = [text(node) for node in page.select("ul#bullets li, div.long-description li")]
+    bullets = [text(node) for node in page.select(_BULLETS)]
     return _joined((prose if any(prose) else [stated]) + bullets)
 
 

@@ -20,10 +20,14 @@ def category_id(url: str) -> str:
     return _digits(url, "id")
 
 
+def is_unfiltered(url: str) -> bool:
+    """A category as such. Filters, sorting and paging add capitalised steps to its path."""
+    return urlsplit(url).path.islower() and bool(category_id(url))
+
+
 def is_subcategory(url: str, parent_url: str) -> bool:
-    """Filters, sorting and paging extend a category's path too, but with capitalised steps."""
-    path, parent = urlsplit(url).path, urlsplit(parent_url).path.rstrip("/")
-    return bool(category_id(url)) and path.startswith(f"{parent}/") and path == path.lower()
+    parent = urlsplit(parent_url).path.rstrip("/")
+    return urlsplit(url).path.startswith(f"{parent}/") and is_unfiltered(url)
 
 
 def also_shopped_position(url: str) -> int | None:

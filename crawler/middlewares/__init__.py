@@ -1,0 +1,1 @@
+"""Rules that hold for every request, whichever spider or browser makes it."""

@@ -1,0 +1,68 @@
+"""robots.txt, including the two rules that Scrapy leaves out."""
+
+import asyncio
+from typing import Self
+
+from protego import Protego
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.extensions.throttle import AutoThrottle
+from scrapy.utils.httpobj import urlparse_cached
+
+from crawler.errors import Cause, Dropped, Stopped
+
+FORBIDDEN = "forbidden by robots.txt"
+_MAX_BYTES = 512 * 1024  # RFC 9309, 2.5
+
+
+class RobotsMiddleware:
+    """Also honours Crawl-delay, and takes an unreachable robots.txt as a no (RFC 9309, 2.3.1.4)."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"]
+        self._obey = crawler.settings.getbool("ROBOTSTXT_OBEY")
+        self._rules: dict[str, Protego] = {}
+        self._asking = asyncio.Lock()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if not request.meta.get("is_robotstxt_request") and not await self.allows(request):
+            raise Dropped(FORBIDDEN, Cause.OFF_LIMITS)
+
+    async def allows(self, request: Request) -> bool:
+        return not self._obey or (await self.rules(request)).can_fetch(request.url, self._agent)
+
+    async def rules(self, request: Request) -> Protego:
+        address = urlparse_cached(request)
+        origin = f"{address.scheme}://{address.netloc}"
+        if origin not in self._rules:
+            async with self._asking:
+                if origin not in self._rules:
+                    self._rules[origin] = await self._read(origin)
+        return self._rules[origin]
+
+    async def _read(self, origin: str) -> Protego:
+        unreachable = f"{origin} cannot be reached for its robots.txt"
+        request = Request(f"{origin}/robots.txt", meta={"is_robotstxt_request": True})
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except Exception as error:
+            raise Stopped(f"{unreachable}: {str(error) or type(error).__name__}") from error
+        if response.status >= 500 or response.status in (429, 430):
+            raise Stopped(f"{unreachable}: HTTP {response.status}")
+        content = response.body[:_MAX_BYTES] if response.status == 200 else b""
+        rules = Protego.parse(content.decode("utf-8-sig", errors="replace"))
+        if delay := rules.crawl_delay(self._agent):
+            self._slow_down(delay)
+        return rules
+
+    def _slow_down(self, delay: float) -> None:
+        for slot in self._crawler.engine.downloader.slots.values():
+            slot.delay = max(slot.delay, delay)
+        if throttle := self._crawler.get_extension(AutoThrottle):
+            throttle.mindelay = max(throttle.mindelay, delay)
+            throttle.maxdelay = max(throttle.maxdelay, delay)

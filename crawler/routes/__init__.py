@@ -1,0 +1,1 @@
+"""Ways through a shop: its platform's JSON, its sitemaps, its links."""

@@ -1,0 +1,264 @@
+"""The extractor, on made-up pages."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crawler.pages import numbers
+from crawler.pages.macys import product as macys
+from crawler.pages.macys.category import parse_category
+from crawler.pages.markup import Page
+from crawler.pages.product import parse_product
+from crawler.pages.urls import clean_url, is_within, page_key
+from dataset.product import Product
+
+URL = "https://shop.example/product/oak-stool"
+STOOL = {"@type": "Product", "name": "Oak Stool", "sku": "S-1", "offers": {"price": "49.00"}}
+
+
+def ld(data):
+    source = data if isinstance(data, str) else json.dumps(data)
+    return f'<script type="application/ld+json">{source}</script>'
+
+
+def read(html):
+    return parse_product(Page(html, URL))
+
+
+def tile(name, price="$5.00"):
+    return (
+        f'<li itemscope itemtype="https://schema.org/Product"><a href="/product/{name}"><img></a>'
+        f'<h3 itemprop="name">{name}</h3><a href="/makers/other">Other</a>'
+        f'<span class="price" itemprop="price">{price}</span><p>SKU: T-9</p></li>'
+    )
+
+
+def links(product):
+    names = (url.rpartition("/")[2] for url in product.related)
+    return list(zip(names, product.related_kinds, strict=True))
+
+
+def test_json_ld_with_references_variants_and_a_second_block():
+    def variant(sku, price, state):
+        offer = {
+            "price": price,
+            "priceCurrency": "eur",
+            "availability": f"http://schema.org/{state}",
+        }
+        return {"@type": "Product", "sku": sku, "gtin13": "4006381333931", "offers": offer}
+
+    crumbs = [
+        {"position": 2, "name": "Seating", "item": "/seating"},
+        {"position": 1, "name": "Start here", "item": "/"},
+        {"position": 3, "name": "Oak Stool"},
+    ]
+    group = {
+        "@type": ["ProductGroup"],
+        "name": "Oak Stool",
+        "productGroupID": "G7",
+        "description": "&lt;p&gt;Solid &amp;amp; oiled.&lt;/p&gt;",
+        "brand": {"@id": "#maker"},
+        "image": {"url": "/stool.jpg"},
+        "hasVariant": [variant("S-1", 59, "InStock"), variant("S-2", "49,50", "OutOfStock")],
+        "isSimilarTo": {"url": "/product/ash-stool?utm_source=x"},
+    }
+    graph = [
+        group,
+        {"@id": "#maker", "name": "Corvo"},
+        {"@type": "BreadcrumbList", "itemListElement": crumbs},
+    ]
+    score = {"ratingValue": 9, "bestRating": 10, "ratingCount": "1,204"}
+    reviews = {"@type": "Product", "name": "Oak Stool", "aggregateRating": score}
+    assert read(ld({"@graph": graph}) + ld(reviews)) == Product(
+        id="G7",
+        title="Oak Stool",
+        description="Solid & oiled.",
+        brand="Corvo",
+        categories=("Seating",),
+        related=("https://shop.example/product/ash-stool",),
+        related_kinds=("similar",),
+        price=49.5,
+        currency="EUR",
+        sku="S-1",
+        gtin="4006381333931",
+        url=URL,
+        image="https://shop.example/stool.jpg",
+        rating=4.5,
+        review_count=1204,
+        available=True,
+    )
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda s: s + ";",
+        lambda s: s + "}\n]]>",
+        lambda s: f"//<![CDATA[\n{s}\n//]]>",
+        lambda s: f"/*<![CDATA[*/{s}/*]]>*/",
+        lambda s: f"<!-- {s} -->",
+        lambda s: s.replace("Oak ", "Oak\n\t\x0b "),
+        lambda s: s[:-1] + ",}",
+        lambda s: s[:-1] + ', "color": "a \\d 12\\x"}',
+        lambda s: s[:-1] + ', "color": "the 12" one", "weight": }',
+        lambda s: s[:-1],
+        lambda s: '{"@type": "WebSite"}' + s,
+        lambda s: s.replace('"', "'"),
+        lambda s: s.replace('"', "&quot;"),
+    ],
+)
+def test_spoilt_json_ld_is_read_and_a_hopeless_block_costs_only_itself(spoil):
+    found = read(ld('{"@type": ') + ld("[" * 5000) + ld(spoil(json.dumps(STOOL))))
+    assert (found.id, found.title, found.price) == ("S-1", "Oak Stool", 49)
+
+
+def test_microdata():
+    found = read(
+        '<div itemscope itemtype="http://schema.org/Product"><h1 itemprop="name">Oak Stool</h1>'
+        '<p itemprop="brand" itemscope><a itemprop="name" href="/corvo">Corvo</a></p>'
+        '<p itemprop="offers" itemscope><b itemprop="price">1.299,00 €</b>'
+        '<link itemprop="availability" href="https://schema.org/SoldOut"></p></div>' + tile("bench")
+    )
+    assert (found.brand, found.price, found.available, found.id) == ("Corvo", 1299, False, URL)
+
+
+def test_open_graph():
+    tags = {"og:title": "Oak Stool | Shop", "product:price:amount": "49", "product:brand": "Corvo"}
+    found = read("".join(f'<meta property="{k}" content="{v}">' for k, v in tags.items()))
+    assert (found.title, found.price, found.brand) == ("Oak Stool", 49, "Corvo")
+
+
+def test_a_page_with_nothing_for_machines():
+    found = read(
+        '<title>Oak Stool - Shop</title><header><h1>Shop</h1><b class="cart-price">£3</b></header>'
+        '<nav class="breadcrumb"><a href="/">Home</a><a href="/seating">Seating</a></nav>'
+        "<main><div><div><h1>Oak Stool</h1><p>4.6 out of 5 (31 reviews)</p>"
+        '<p class="price"><del>£60.00</del> £49<sup>95</sup></p><button>Add to basket</button>'
+        '<div class="description"><p>Solid <b>oa</b>k seat.</p>Oiled.</div>'
+        "<table><tr><th>Marke<td>Corvo<tr><th>EAN<td>4006381333931</table>Item no.: 77-1"
+    )
+    assert found == Product(
+        id=URL,
+        title="Oak Stool",
+        description="Solid oak seat.\nOiled.",
+        brand="Corvo",
+        categories=("Seating",),
+        price=49.95,
+        currency="GBP",
+        sku="77-1",
+        gtin="4006381333931",
+        url=URL,
+        rating=4.6,
+        review_count=31,
+        available=True,
+    )
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<h1>About us</h1><p>Free delivery on every order over $50 since 1990.</p>",
+        f"<h1>Stools</h1><ul>{tile('ash')}{tile('elm')}</ul>",
+        f"<h1>Stools</h1><ul>{tile('ash')}</ul>",
+        '<h1>Stools</h1><div class=card><a href="/a">Ash</a> <button>Buy now</button></div>',
+        '<h1>Stools</h1><p><a href="/a">Ash</a> <span class=price>$5</span></p>',
+        "<h1>Stools</h1>" + ld([STOOL | {"name": f"{n} Stools", "url": f"/{n}"} for n in "AB"]),
+        "<h1>Stools</h1>" + ld({"@type": "ItemList", "itemListElement": [STOOL]}),
+        '<h1>Page not found</h1><meta property="og:type" content="product">',
+    ],
+)
+def test_pages_with_no_product_of_their_own(html):
+    assert read(html) is None
+
+
+def test_panels_have_kinds_and_lend_the_page_nothing():
+    panels = {
+        "Frequently bought together": ["oil"],
+        "Recently viewed": ["lamp"],
+        "Kunden kauften auch": ["ash", "oak-stool", "elm"],
+        "Related articles": ["care"],
+        "Sponsored products related to this item": ["advert"],
+    }
+    html = "".join(
+        f"<h2>{h}</h2><ul>{''.join(map(tile, names))}</ul>" for h, names in panels.items()
+    )
+    found = read(
+        f"<h1>Oak Stool</h1><button>Add to cart</button>{html}"
+        f'<section class="related products"><h2>Related products</h2>{tile("ash")}{tile("rug")}'
+        '</section><footer><a href="/product/gift-card"><img></a></footer>'
+    )
+    assert links(found) == [
+        ("oil", "bought_together"),
+        ("ash", "also_shopped"),
+        ("elm", "also_shopped"),
+        ("rug", "filler"),
+    ]
+    assert (found.title, found.price, found.sku) == ("Oak Stool", None, "")
+
+
+@pytest.mark.parametrize(
+    "panel",
+    [
+        f'<a href="#more">Similar items</a><p>Text</p><div id="more">{tile("ash")}</div>',
+        f'<div class="similar-products"><h2>Svipaðar vörur</h2>{tile("ash")}</div>',
+        '<h2>Similar items</h2><li><a href="/product/ash">Ash</a><li><a href="/all">See all</a>',
+        f'<h3>Similar items</h3><a href="//r.example/click?to={URL[:-9]}ash"><img></a>',
+        f"<h2>Similar items</h2>{tile('ash')}<h2>New in</h2>{tile('x')}{tile('y')}",
+    ],
+)
+def test_panels_in_other_shapes(panel):
+    assert links(read(f"{ld(STOOL)}<h1>Oak Stool</h1>{panel}")) == [("ash", "similar")]
+
+
+def test_platforms_pages_get_the_ids_of_their_exports():
+    shopify = Page(
+        f'<meta name="shopify-digital-wallet">{ld(STOOL)}', "https://a.example/products/oak"
+    )
+    assert parse_product(shopify).id == "oak"
+    assert read(f'<body class="single-product postid-12">{ld(STOOL)}').id == "12"
+
+
+@pytest.mark.parametrize(
+    ("written", "currency", "price"),
+    [("1,299.50", "", 1299.5), ("24.990", "CLP", 24990), ("24.990", "KWD", 24.99), ("0", "", None)],
+)
+def test_prices(written, currency, price):
+    assert numbers.price(written, currency) == price
+
+
+def test_addresses():
+    assert page_key("http://www.a.example/p/?b=2&utm_x=1&a=1#top") == page_key(
+        "https://a.example/p?a=1&b=2"
+    )
+    assert (
+        clean_url("https://a.example/index.php?id=7&gclid=x") == "https://a.example/index.php?id=7"
+    )
+    assert is_within("https://m.a.example/", "http://www.a.example", subdomains=True)
+    for other in ("https://nota.example/", "https://a.example.org/", "https://a.example:8443/"):
+        assert not is_within(other, "https://a.example", subdomains=True)
+
+
+KEYS = st.sampled_from(
+    "@id @type @graph name url offers price brand image hasVariant aggregateRating ratingValue "  # noqa: SIM905
+    "reviewCount isRelatedTo category itemListElement item availability sku".split()
+)
+ODD = st.sampled_from(
+    ["Product", "BreadcrumbList", "http://[", "//a:b", "\ud800", "9" * 400, "<b>"]
+)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=8) | ODD,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=6),
+)
+
+
+@given(st.dictionaries(KEYS, VALUES, max_size=12))
+def test_no_shape_of_data_breaks_a_parser(data):
+    html = ld(data) + ld(data | {"@type": "Product", "name": "Oak Stool", "url": URL})
+    for parse in (parse_product, macys.parse_product):
+        if product := parse(Page(html, URL)):
+            assert repr(product).encode()
+            assert product.price is None or 0 < product.price < 1e12
+            assert product.rating is None or 0 < product.rating <= 5
+    assert parse_category(Page(html, URL)).products == {}

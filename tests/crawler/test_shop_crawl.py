@@ -1,0 +1,108 @@
+"""`scrapy crawl shop` on a shop that has only pages."""
+
+import gzip
+from dataclasses import replace
+
+import pytest
+
+import shelfbridge
+from shelfbridge.demo.server import Reply
+from tests.support.commands import error_of, succeeds
+from tests.support.shops import mug_pages, mug_path, mugs, redirect, stored
+
+
+@pytest.mark.parametrize("route", ["sitemap", "links"])
+def test_everything_arrives_once(shop, route):
+    if route == "links":
+        del shop.replies["/sitemap.xml"]
+    summary = shop.crawl()
+    products = stored()
+    for mug in mugs(6):
+        row = products.loc[mug.id]
+        assert (row.title, row.price, row.brand) == (mug.title, mug.price, mug.brand)
+        assert (tuple(row.related), tuple(row.categories)) == (mug.related, mug.categories)
+        assert row.related_kinds == ["also_shopped"] * 2
+    assert products["listing_rank"].tolist() == [1, 1, 2, 2, 3, 3]
+    assert sum("/product/" in path for path in shop.paths) == 6
+    assert "6 products, 12 links" in summary
+    assert "price 100%" in summary
+
+
+def test_sitemaps_as_shops_really_serve_them(shop):
+    def urlset(*numbers):
+        entries = (f"<url><loc> <![CDATA[{shop.url}{mug_path(n)}]]> </loc></url>" for n in numbers)
+        return f"\n<?xml version='1.0'?><urlset>R&D{''.join(entries)}</urlset>"
+
+    shop.replies = mug_pages([replace(mug, related=()) for mug in mugs(6)])
+    children = ["/map.xml?from=1&amp;to=2", "/broken.xml", "/packed", "/list.txt", "/index.php?map"]
+    shop.replies |= {
+        "/robots.txt": f"\ufeffsitemap: {shop.url}/index.php?map",
+        "/index.php?map": f"<sitemapindex><loc>{'</loc><loc>'.join(children)}</loc></sitemapindex>",
+        "/map.xml?from=1&to=2": urlset(1, 2),
+        "/broken.xml": Reply(b"\x1f\x8b not gzip"),
+        "/packed": Reply(gzip.compress(urlset(3, 4).encode())),
+        "/list.txt": f"{shop.url}{mug_path(5)}\r\n{shop.url}{mug_path(6)}",
+    }
+    assert "1 × sitemap: cannot be decompressed" in shop.crawl()
+    assert len(stored()) == 6
+
+
+def test_variants_aliases_and_unlisted_products(shop):
+    first = shop.replies[mug_path(1)]
+    aliases = [
+        "/product/blue-mug",
+        "/product/old-name",
+        "/product/gone",
+        f"{mug_path(2)}?variant=7",
+    ]
+    tiles = "".join(f'<a href="{path}"><img></a>' for path in aliases)
+    shop.replies |= {
+        mug_path(3): shop.replies[mug_path(3)].replace("</section>", f"{tiles}</section>"),
+        "/product/blue-mug": first.replace('"M1"', '"M1-BLUE"'),
+        "/product/old-name": redirect(mug_path(6)),
+        "/sitemap.xml": f"{shop.url}{mug_path(1)}?gclid=1\n{shop.url}{mug_path(1)}",
+    }
+    summary = shop.crawl()
+    assert list(stored().index) == [mug.id for mug in mugs(6)]
+    assert stored().loc["M3", "related"] == ["M4", "M5", "M1", "M6", "M2"]
+    assert "1 × link: its target is no product" in summary
+
+
+def test_listings_give_categories_to_products_that_state_none(shop):
+    shop.replies = {path: page.replace('"category"', '"x"') for path, page in shop.replies.items()}
+    shop.crawl()
+    assert stored()["categories"].tolist() == [["Mugs"], ["Jugs"]] * 3
+
+
+@pytest.mark.parametrize("category", ["mugs", "/category/kitchen-mugs"])
+def test_one_category_by_name_or_address(shop, category):
+    shelfbridge.crawl(shop.url, shop="shop", categories=[category], delay=0)
+    assert list(stored().index) == ["M1", "M3", "M5"]
+
+
+def test_the_command_names_the_shop_after_its_host(shop):
+    assert "6 products" in succeeds("crawl", shop.url, "--delay", 0).stdout
+    assert len(stored("127.0.0.1")) == 6
+    shop.replies["/"] = Reply(status=403)
+    assert "denied access (HTTP 403)" in error_of("crawl", shop.url, "--delay", 0)
+
+
+@pytest.mark.parametrize(
+    ("site", "options", "cause"),
+    [
+        ("file:///shop.html", {}, "not an http or https address"),
+        ("http://me:secret@127.0.0.1", {}, "user name"),
+        ("macys", {"base_url": "nowhere"}, "not an http or https address"),
+        ("http://127.0.0.1", {"max_pages": 0}, "above zero"),
+        ("http://127.0.0.1", {"ignore": ["colour"]}, "not a column"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_starts(site, options, cause, tmp_path):
+    with pytest.raises(shelfbridge.InputError, match=cause):
+        shelfbridge.crawl(site, **options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_scrapy_names_a_mistyped_argument(shop):
+    assert "no argument 'max_page'" in shop.crawl("-a", "max_page=3", exit_code=1)
+    assert not shop.visits
