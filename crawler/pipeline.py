@@ -25,12 +25,12 @@ from dataset.product import Product
 from dataset.store import Store
 
 BATCH_PRODUCTS = 2000
-BATCH_SECONDS = 1
+BATCH_SECONDS = 5
 _PLACE_COLUMNS = ("categories", "listing_rank")
 
 
 class StorePipeline:
-    """Saves every second, so that a killed crawl loses next to nothing."""
+    """Saves every few seconds, and at first every second, so that a kill costs next to nothing."""
 
     def __init__(self, crawler: Crawler) -> None:
         assert isinstance(crawler.spider, ShopSpider)
@@ -70,7 +70,8 @@ class StorePipeline:
         )
         self._batch.append(item)
         if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(BATCH_SECONDS, self._flush_if_sure)
+            seconds = 1 if len(self._saved) < BATCH_PRODUCTS else BATCH_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._flush_if_sure)
         return item
 
     def _flush_if_sure(self) -> None:

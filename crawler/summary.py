@@ -16,9 +16,9 @@ WITHHELD = (
 def summary(status: Any, ledger: Ledger, ending: Ending) -> str:
     """`status` is the shop's row of the store's status."""
     earlier = f" ({ledger.resumed:,} of them before an interruption)" if ledger.resumed else ""
-    counts = (f"{status[name]:,} {name}" for name in ("products", "links", "brands", "categories"))
+    counts = (f"{name} {status[name]:,}" for name in ("products", "links", "brands", "categories"))
     shares = (f"{name[4:]} {status[name]:.0%}" for name in status.index if name.startswith("has_"))
-    changes = (f"{status[name]:,} {name}" for name in ("new", "dropped", "repriced"))
+    changes = (f"{name} {status[name]:,}" for name in ("new", "dropped", "repriced"))
     drops = [f"{count:,} × {reason}" for reason, count in (+ledger.drops).most_common()]
     rows = {
         "Crawled": [f"{len(ledger.identities):,} products{earlier}"],

@@ -15,6 +15,7 @@ from dataset.platforms.fields import dig, each
 _ESCAPED_MARKUP = re.compile(r"&(amp;#?\w+;|lt;/?\w)")
 _WRAPPING = re.compile(r"(//|/\*)?\s?(<!\[CDATA\[|\]\]>)\s?(\*/)?|<!--|-->")
 _MAX_REPAIRED = 200_000
+_NOTHING_TO_CLEAN = re.compile(r"[\w.:/-]+")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LONE_SURROGATE_OR_NUL = re.compile("[\0\ud800-\udfff]")
 
@@ -50,7 +51,9 @@ def plain_lines(value: Any) -> list[str]:
         value = value.get("@value")
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return []
-    source = _LONE_SURROGATE_OR_NUL.sub("", str(value))
+    if _NOTHING_TO_CLEAN.fullmatch(source := str(value)):
+        return [source]
+    source = _LONE_SURROGATE_OR_NUL.sub("", source)
     if _ESCAPED_MARKUP.search(source):
         source = unescaped(source)
     if _TAG.search(source):

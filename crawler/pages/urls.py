@@ -39,7 +39,7 @@ def web_url(base: str, href: Any) -> str:
     try:
         url = urljoin(base, href.strip())
         parts = urlsplit(url)
-        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        is_web = parts.scheme in ("http", "https") and _server(parts.netloc)[0]
     except ValueError:
         return ""
     return url if is_web and len(url) <= MAX_URL_LENGTH else ""
@@ -64,12 +64,16 @@ def page_key(url: str) -> str:
 
 def is_within(url: str, shop_url: str, *, subdomains: bool = False) -> bool:
     """On the shop's host, with or without `www`, and on its port."""
-    address, shop = urlsplit(url), urlsplit(shop_url)
-    host, home = (_WWW.sub("", part.hostname or "") for part in (address, shop))
-    usual = (None, 80, 443)
-    same_port = address.port == shop.port or (address.port in usual and shop.port in usual)
+    address = urlsplit(url)
+    (host, port), (home, home_port) = _server(address.netloc), _server(urlsplit(shop_url).netloc)
     same_host = host == home or (subdomains and host.endswith(f".{home}"))
-    return address.scheme in ("http", "https") and same_port and same_host
+    return address.scheme in ("http", "https") and same_host and port == home_port
+
+
+@lru_cache(maxsize=256)
+def _server(netloc: str) -> tuple[str, int | None]:
+    parts = urlsplit(f"//{netloc}")
+    return _WWW.sub("", parts.hostname or ""), None if parts.port in (80, 443) else parts.port
 
 
 def forwarded_to(url: str) -> str:

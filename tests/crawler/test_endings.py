@@ -13,7 +13,7 @@ from tests.support.shops import mug_pages, mug_path, mugs, stored
 def test_a_complete_crawl_replaces_links_and_marks_vanished_products(shop):
     shop.crawl()
     shop.replies = mug_pages(mugs(5))
-    assert "1 dropped" in shop.crawl()
+    assert "dropped 1" in shop.crawl()
     assert stored()["related"].to_dict() == {mug.id: list(mug.related) for mug in mugs(5)}
 
 

@@ -24,7 +24,7 @@ def test_everything_arrives_once(shop, route):
         assert row.related_kinds == ["also_shopped"] * 2
     assert products["listing_rank"].tolist() == [1, 1, 2, 2, 3, 3]
     assert sum("/product/" in path for path in shop.paths) == 6
-    assert "6 products, 12 links" in summary
+    assert "products 6, links 12" in summary
     assert "price 100%" in summary
 
 
