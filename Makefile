@@ -29,7 +29,7 @@ ifdef DATA
 else
 	$(BIN)/python -m shelfbridge.demo --shop made-up-shop --db build/demo.db
 	$(BIN)/shelfbridge build made-up-shop --db build/demo.db --out build/graphs
-	$(BIN)/shelfbridge experiment build/graphs --out results \
+	$(BIN)/shelfbridge experiment build/graphs --out results --encoder none \
 		--note "This shop is made up: the figures show that the code runs, not how good a method is."
 endif
 

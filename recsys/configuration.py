@@ -23,7 +23,7 @@ def configure(
     for name in names:
         if name not in registry:
             raise InputError(f"{name!r} is not a method here; choose from {', '.join(registry)}")
-    fields = {name: registry[name].model_fields for name in names}
+    fields = {name: _settable(registry[name]) for name in names}
     known = {key for name in names for field in fields[name] for key in (field, f"{name}.{field}")}
     for key in values:
         if key not in known:
@@ -32,10 +32,14 @@ def configure(
     return {name: _method(name, registry[name], values) for name in names}
 
 
+def _settable(method: type[Parameters]) -> list[str]:
+    return [name for name, field in method.model_fields.items() if not field.exclude]
+
+
 def _method(name: str, method: type[Method], values: Mapping[str, object]) -> Method:
     chosen = {
         field: values[key]
-        for field in method.model_fields
+        for field in _settable(method)
         for key in (field, f"{name}.{field}")
         if key in values
     }

@@ -1,6 +1,6 @@
 """The report's experiment: cut each category in two, and see who finds the lost links."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.special import stdtrit
 
 from dataset.catalogue import Catalogue
+from recsys.calibration import binned_scores, calibration
 from recsys.metrics import COUNTS, METRICS, count_hits, metrics_from
 from recsys.one_model import OneModel
 from recsys.partition import Partition, component_sizes, partition_by_brand
@@ -16,6 +17,14 @@ from recsys.recommender import Recommender
 
 Contestant = Recommender | OneModel
 CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Outcome:
+    counts: pd.DataFrame
+    """The `COUNTS` of every category, seed and method."""
+    calibration: pd.DataFrame | None
+    """Of the methods whose scores are probabilities, if any ran."""
 
 
 @dataclass(frozen=True)
@@ -29,19 +38,22 @@ class Experiment:
         kept = graph.subset(component_sizes(graph.adjacency) >= self.min_component)
         return partition_by_brand(kept, np.random.default_rng(seed))
 
-    def run(self, graph: Catalogue) -> pd.DataFrame:
-        """The `COUNTS` of every seed and method on one category."""
-        rows = []
-        for seed in self.seeds:
-            partition = self.partition(graph, seed)
-            for name, method in self.methods.items():
-                hits = count_hits(predict(method, partition, seed), partition)
-                rows.append({"category": graph.name, "seed": seed, "method": name, **hits})
-        return pd.DataFrame(rows)
+    def run(self, graphs: Iterable[Catalogue]) -> Outcome:
+        counts, bins = [], []
+        for graph in graphs:
+            for seed in self.seeds:
+                partition = self.partition(graph, seed)
+                for name, method in self.methods.items():
+                    predicted = predict(method, partition, seed)
+                    hits = count_hits(predicted, partition)
+                    counts.append({"category": graph.name, "seed": seed, "method": name, **hits})
+                    if isinstance(method, Recommender) and method.gives_probabilities:
+                        bins.append(binned_scores(predicted, partition.lost).assign(method=name))
+        return Outcome(pd.DataFrame(counts), calibration(pd.concat(bins)) if bins else None)
 
 
 def predict(method: Contestant, partition: Partition, seed: int) -> sparse.csr_array:
-    """The method's links as a 0/1 matrix, left by right: the report's P."""
+    """The method's links as a matrix of their scores, left by right: the report's P."""
     left, right = partition.left, partition.right
     if not len(left) or not len(right):
         return sparse.csr_array((len(left), len(right)))
@@ -50,7 +62,7 @@ def predict(method: Contestant, partition: Partition, seed: int) -> sparse.csr_a
     else:
         links = method.model_copy(update={"seed": seed}).choose(left, right)
     cells = left.rows_of(links["left_id"]), right.rows_of(links["right_id"])
-    return sparse.csr_array((np.ones(len(links)), cells), shape=(len(left), len(right)))
+    return sparse.csr_array((links["score"].to_numpy(), cells), shape=(len(left), len(right)))
 
 
 def summarise(counts: pd.DataFrame, by: list[str]) -> pd.DataFrame:

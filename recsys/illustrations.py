@@ -48,7 +48,7 @@ def links_of_most_popular(
         ),
     }
     touching = {
-        name: np.concatenate([matrix.sum(axis=1), matrix.sum(axis=0)]).astype(int)
+        name: np.concatenate([matrix.count_nonzero(axis=1), matrix.count_nonzero(axis=0)])
         for name, matrix in links.items()
     }
     sides = (partition.left, partition.right)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Floats, Ints, Mask
+from recsys.arrays import Floats, Ints, Mask, Singles
 
 BLOCK_CELLS = 2**21
 """The most scores that are held at once."""
@@ -64,14 +64,14 @@ def best_in_blocks(score: Callable[[slice], Floats], columns: int, quotas: Ints)
     found = []
     for block in row_blocks(len(quotas), columns):
         scores = score(block)
-        rows, best = _top_cells(scores, k)
+        rows, best = top_cells(scores, k)
         found.append(Pairs(rows + block.start, best, scores[rows, best]))
     return Pairs.concatenate(found).best_of_each_row(quotas)
 
 
-def _top_cells(scores: Floats, k: int) -> tuple[Ints, Ints]:
+def top_cells(scores: Floats | Singles, k: int) -> tuple[Ints, Ints]:
     """Where the k highest of each row are. Ties go to the lower column on every machine."""
-    kth = np.partition(scores, -k, axis=1)[:, [-k]]
+    kth: Any = np.partition(scores, -k, axis=1)[:, [-k]]
     chosen = scores >= kth
     crowded = np.flatnonzero(chosen.sum(axis=1) > k)
     tied = scores[crowded] == kth[crowded]

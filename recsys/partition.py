@@ -34,20 +34,23 @@ class Partition:
 
 
 def partition_by_brand(catalogue: Catalogue, rng: np.random.Generator) -> Partition:
-    """Deal the brands in random order, each to the side that has fewer products so far."""
-    brand = brand_groups(catalogue)
-    sizes = np.bincount(brand)
+    return Partition(catalogue, deal(brand_groups(catalogue.brand_keys), rng))
+
+
+def deal(groups: Ints, rng: np.random.Generator) -> Mask:
+    """Which products go right, when each group in turn goes to the side that has fewer so far."""
+    sizes = np.bincount(groups)
     goes_right = np.zeros(len(sizes), dtype=bool)
     surplus_on_left = 0
     for dealt in rng.permutation(len(sizes)):
         goes_right[dealt] = surplus_on_left > 0
         surplus_on_left += -sizes[dealt] if goes_right[dealt] else sizes[dealt]
-    return Partition(catalogue, goes_right[brand])
+    return goes_right[groups]
 
 
-def brand_groups(catalogue: Catalogue) -> Ints:
+def brand_groups(brand_keys: pd.Series) -> Ints:
     """A number for each product's brand. A product without a brand is a brand of its own."""
-    groups, brands = pd.factorize(catalogue.brand_keys.replace("", None))
+    groups, brands = pd.factorize(brand_keys.replace("", None))
     unbranded = groups < 0
     groups[unbranded] = len(brands) + np.arange(unbranded.sum())
     return groups.astype(np.int64)

@@ -22,6 +22,7 @@ class Recommender(Parameters, ABC):
 
     needs_text: ClassVar[bool] = False
     needs_links: ClassVar[bool] = False
+    gives_probabilities: ClassVar[bool] = False
 
     seed: int = Field(0, ge=0, description="Seed of any random choice")
 

@@ -19,7 +19,10 @@ from recsys.stop_words import STOP_WORDS
 
 @dataclass(frozen=True)
 class Tokens:
-    """Running text as numbers: token i is `vocabulary[terms[i]]` and stands in `documents[i]`."""
+    """Running text as numbers: token i is `vocabulary[terms[i]]` and stands in `documents[i]`.
+
+    A term that is a stem is named by the first word that had it.
+    """
 
     documents: Ints
     terms: Ints
@@ -36,7 +39,8 @@ class Tokens:
         words = pd.Series(encoded.dictionary.to_pylist(), dtype=object)
         wanted = (words.str.len() > 1) & ~words.isin(STOP_WORDS if drop_stop_words else ())
         stems = pd.Series(Stemmer.Stemmer("english").stemWords(list(words))) if stem else words
-        term_of_word, vocabulary = pd.factorize(stems.where(wanted))
+        term_of_word = pd.factorize(stems.where(wanted))[0]
+        vocabulary = pd.Index(words[wanted & ~stems.where(wanted).duplicated()])
         terms = term_of_word[encoded.indices.to_numpy()]
         documents = pc.list_parent_indices(split).to_numpy()
         return cls(documents[terms >= 0], terms[terms >= 0], vocabulary, len(texts))
@@ -49,6 +53,17 @@ class Tokens:
         pairs = (self.terms[:-1] * len(self.vocabulary) + self.terms[1:])[joined]
         bigrams, distinct = pd.factorize(pairs)
         return self._count(self.documents[1:][joined], bigrams, len(distinct))
+
+    def character_counts(self) -> sparse.csr_array:
+        """Runs of three and of four characters within words, which survive most respellings."""
+        padded = [f" {word} " for word in self.vocabulary]
+        runs = [[w[i : i + n] for n in (3, 4) for i in range(len(w) - n + 1)] for w in padded]
+        codes, distinct = pd.factorize(np.array([run for word in runs for run in word], object))
+        starts = np.cumsum([0, *map(len, runs)])
+        spelling = sparse.csr_array(
+            (np.ones(len(codes)), codes, starts), (len(runs), len(distinct))
+        )
+        return self.counts() @ spelling
 
     def _count(self, documents: Ints, terms: Ints, width: int) -> sparse.csr_array:
         shape = (self.document_count, width)

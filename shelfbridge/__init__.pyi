@@ -4,8 +4,9 @@ from .api.crawling import crawl
 from .api.experiments import experiment
 from .api.extracting import extract
 from .api.linking import link
-from .api.purchases import related, suggest
+from .api.purchases import load_suggester, related, suggest
 from .api.sources import InputError
+from .api.training import train
 
 __all__ = [
     "InputError",
@@ -16,7 +17,9 @@ __all__ = [
     "extract",
     "import_catalogues",
     "link",
+    "load_suggester",
     "related",
     "status",
     "suggest",
+    "train",
 ]

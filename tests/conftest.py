@@ -9,3 +9,5 @@ settings.load_profile("seeded")
 def own_folder_and_store(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SHELFBRIDGE_DB", str(tmp_path / "shelfbridge.db"))
+    monkeypatch.setenv("SHELFBRIDGE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("SHELFBRIDGE_ENCODER", "none")

@@ -1,5 +1,6 @@
 """The methods by name. A new one is a file in this folder and a line here."""
 
+from recsys.methods.bridge import Bridge
 from recsys.methods.content import ContentBased
 from recsys.methods.latent import LatentFeature
 from recsys.methods.neighborhood import Neighborhood
@@ -15,4 +16,5 @@ RECOMMENDERS: dict[str, type[Recommender]] = {
     "content": ContentBased,
     "neighborhood": Neighborhood,
     "latent": LatentFeature,
+    "bridge": Bridge,
 }

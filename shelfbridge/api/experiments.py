@@ -7,12 +7,14 @@ import pandas as pd
 
 from dataset.errors import InputError
 from dataset.files.graph_folder import read_graphs
+from dataset.files.layout import Choices
 from dataset.graph_rules import GraphRules
 from dataset.graphs import CategoryGraphs
 from dataset.location import Location
 from recsys.configuration import CONTESTANTS, configure
 from recsys.experiment import Experiment, summarise
 from shelfbridge.api.building import graphs_of
+from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source
 from shelfbridge.defaults import DEFAULT_SEEDS
 from shelfbridge.progress import tracked
@@ -30,7 +32,10 @@ def experiment(
     min_products: int | None = None,
     min_brands: int | None = None,
     min_component: int = 1,
+    encoder: str | None = None,
+    ranker: PathLike | None = None,
     note: str = "",
+    columns: Choices | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
     """Partition, recommend and evaluate with `seeds` seeds from `seed` up. Returns Table 1."""
@@ -40,21 +45,25 @@ def experiment(
     if folder:
         RESULTS_FOLDER.check_destination(folder)
     contestants = configure(CONTESTANTS, methods or list(CONTESTANTS), parameters or {})
-    design = Experiment(contestants, range(seed, seed + seeds), min_component)
     rules = {"min_products": min_products, "min_brands": min_brands}
-    built = _graphs(source, {name: n for name, n in rules.items() if n is not None}, db)
+    built = _graphs(source, {name: n for name, n in rules.items() if n is not None}, db, columns)
+    design = Experiment(
+        equipped(contestants, encoder, ranker), range(seed, seed + seeds), min_component
+    )
 
-    counts = pd.concat(map(design.run, tracked(built.graphs, "Categories")), ignore_index=True)
-    if not counts["lost"].any():
+    outcome = design.run(tracked(built.graphs, "Categories"))
+    if not outcome.counts["lost"].any():
         raise InputError(f"no link of {built.shop} joins two brands, so a cut loses none to find")
     if folder:
-        write_results(folder, built, design, counts, note)
-    return summarise(counts, by=["method"])
+        write_results(folder, built, design, outcome, note)
+    return summarise(outcome.counts, by=["method"])
 
 
-def _graphs(source: Source, rules: dict[str, int], db: Location) -> CategoryGraphs:
+def _graphs(
+    source: Source, rules: dict[str, int], db: Location, columns: Choices | None
+) -> CategoryGraphs:
     if isinstance(source, pd.DataFrame) or not Path(source).expanduser().is_dir():
-        return graphs_of(source, GraphRules(**rules), db)
+        return graphs_of(source, GraphRules(**rules), db, columns)
     if rules:
         raise InputError(
             f"{source} is already built; give --min-products and --min-brands to build"

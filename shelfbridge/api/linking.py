@@ -1,19 +1,23 @@
 """Links between two shops."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
+from dataset.files.layout import Choices
 from dataset.files.writing import write_table
 from dataset.location import Location
 from recsys.configuration import configure
 from recsys.methods import RECOMMENDERS
+from recsys.narrowing import narrowed
 from recsys.recommender import Recommender
-from recsys.sameness import relations
+from recsys.sameness.matching import relations
+from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source, checked_output, load
 from shelfbridge.defaults import DEFAULT_METHOD
+from shelfbridge.progress import working
 
 
 def link(
@@ -22,8 +26,13 @@ def link(
     *,
     method: str = DEFAULT_METHOD,
     top: int | None = None,
+    min_score: float | None = None,
+    categories: Sequence[str] = (),
+    encoder: str | None = None,
+    ranker: PathLike | None = None,
     seed: int = 0,
     parameters: Mapping[str, object] | None = None,
+    columns: Choices | None = None,
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
@@ -31,25 +40,29 @@ def link(
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
     path = checked_output(out, db, left, right)
-    recommender = configure(RECOMMENDERS, [method], {"seed": seed, **(parameters or {})})[method]
-    ours, theirs = load(left, db, "the left DataFrame"), load(right, db, "the right DataFrame")
+    methods = configure(RECOMMENDERS, [method], {"seed": seed, **(parameters or {})})
+    if min_score is not None and methods[method].gives_probabilities and not 0 <= min_score <= 1:
+        raise InputError(f"{method}'s scores are probabilities: give a least score from 0 to 1")
+    ours = load(left, db, "the left DataFrame", columns)
+    theirs = load(right, db, "the right DataFrame", columns)
+    ours, theirs = narrowed(ours, theirs, categories)
     for shop in (ours, theirs):
-        _check_signals(shop, recommender, method)
+        check_signals(shop, methods[method], method)
 
-    links = recommender.rank(ours, theirs, top) if top else recommender.choose(ours, theirs)
+    recommender = equipped(methods, encoder, ranker)[method]
+    with working("Linking"):
+        links = recommender.rank(ours, theirs, top) if top else recommender.choose(ours, theirs)
     if not (links["score"] > 0).any():
         raise InputError(f"{method} finds nothing in common between {ours.name} and {theirs.name}")
-    links = links.assign(
-        relation=relations(links, ours, theirs),
-        left_title=ours.products["title"].array.take(ours.rows_of(links["left_id"])),
-        right_title=theirs.products["title"].array.take(theirs.rows_of(links["right_id"])),
-    )
+    if min_score is not None:
+        links = links[links["score"] >= min_score].reset_index(drop=True)
+    links = _described(links, ours, theirs)
     if path:
         write_table(links, path)
     return links
 
 
-def _check_signals(shop: Catalogue, recommender: Recommender, method: str) -> None:
+def check_signals(shop: Catalogue, recommender: Recommender, method: str) -> None:
     if recommender.needs_text and (shop.text.str.strip() == "").all():
         raise InputError(f"{method} needs text, and {shop.name} has no titles or descriptions")
     if recommender.needs_links and not shop.adjacency.nnz:
@@ -57,3 +70,12 @@ def _check_signals(shop: Catalogue, recommender: Recommender, method: str) -> No
             f"{method} needs links, and {shop.name} has none between its products; "
             f"{DEFAULT_METHOD} works without them"
         )
+
+
+def _described(links: pd.DataFrame, ours: Catalogue, theirs: Catalogue) -> pd.DataFrame:
+    if "relation" not in links:
+        links = links.assign(relation=relations(links, ours, theirs))
+    for place, (side, shop) in enumerate({"left": ours, "right": theirs}.items(), start=4):
+        titles = shop.products["title"].array.take(shop.rows_of(links[f"{side}_id"]))
+        links.insert(place, f"{side}_title", titles)
+    return links

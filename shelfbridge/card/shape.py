@@ -23,7 +23,7 @@ class Shape:
 
     @classmethod
     def of(cls, graph: Catalogue) -> Self:
-        brand = brand_groups(graph)
+        brand = brand_groups(graph.brand_keys)
         one_end, other_end = graph.adjacency.nonzero()
         _, component = connected_components(graph.adjacency, directed=False)
         return cls(

@@ -1,13 +1,26 @@
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.options import Db, OutFile, Parameters, Seed, Source, named_values
+from shelfbridge.cli.options import Columns, Db, OutFile, Parameters, Seed, Source, named_values
 from shelfbridge.cli.terminal import show
-from shelfbridge.defaults import DEFAULT_METHOD
+from shelfbridge.defaults import DEFAULT_ENCODER, DEFAULT_METHOD
 
 app = Typer()
+
+Encoder = Annotated[
+    str | None,
+    Option(
+        help="bridge's sentence encoder: a name on Hugging Face, a folder, or none.",
+        show_default=DEFAULT_ENCODER,
+    ),
+]
+Ranker = Annotated[Path | None, Option(help="A file from `train`, in place of bridge's own.")]
+Categories = Annotated[
+    list[str] | None, Option(help="Only this category, in each shop that has it; repeatable.")
+]
 
 
 @app.command()
@@ -15,13 +28,18 @@ def link(
     left: Source,
     right: Source,
     method: Annotated[
-        str, Option(help="neighborhood, content, latent, random-map, popularity or random.")
+        str, Option(help="bridge, neighborhood, content, latent, random-map, popularity or random.")
     ] = DEFAULT_METHOD,
     top: Annotated[
         int | None, Option(help="This many right products for every left product.")
     ] = None,
+    min_score: Annotated[float | None, Option(help="Leave out links that score less.")] = None,
+    category: Categories = None,
+    encoder: Encoder = None,
+    ranker: Ranker = None,
     seed: Seed = 0,
     parameters: Parameters = None,
+    column: Columns = None,
     out: OutFile = None,
     db: Db = None,
 ) -> None:
@@ -31,8 +49,13 @@ def link(
         right,
         method=method,
         top=top,
+        min_score=min_score,
+        categories=category or (),
+        encoder=encoder,
+        ranker=ranker,
         seed=seed,
         parameters=named_values(parameters),
+        columns=named_values(column),
         out=out,
         db=db,
     )

@@ -5,7 +5,8 @@ from typer import Argument, Option, Typer
 
 import shelfbridge
 from dataset.graph_rules import GraphRules
-from shelfbridge.cli.options import Db, Parameters, Seed, named_values
+from shelfbridge.cli.linking import Encoder, Ranker
+from shelfbridge.cli.options import Columns, Db, Parameters, Seed, named_values
 from shelfbridge.cli.terminal import show
 from shelfbridge.defaults import DEFAULT_SEEDS
 from shelfbridge.results.labels import METRIC_LABELS
@@ -33,6 +34,9 @@ def experiment(
     min_component: Annotated[
         int, Option(help="Drop the products of smaller connected components.")
     ] = 1,
+    encoder: Encoder = None,
+    ranker: Ranker = None,
+    column: Columns = None,
     note: Annotated[str, Option(help="A caption for the page and every figure.")] = "",
     db: Db = None,
 ) -> None:
@@ -47,7 +51,10 @@ def experiment(
         min_products=min_products,
         min_brands=min_brands,
         min_component=min_component,
+        encoder=encoder,
+        ranker=ranker,
         note=note,
+        columns=named_values(column),
         db=db,
     )
     show(table[["method", *METRIC_LABELS]].rename(columns=METRIC_LABELS))
@@ -55,3 +62,21 @@ def experiment(
         print(note)
     if out:
         print(f"Wrote the tables and figures to {out}")
+
+
+@app.command()
+def train(
+    sources: Annotated[list[str], Argument(help="Stored shops or catalogue files with links.")],
+    out: Annotated[Path, Option(help="The .npz file to write, for --ranker.")],
+    min_products: Annotated[int, _MIN_PRODUCTS] = GraphRules.min_products,
+    encoder: Encoder = None,
+    seed: Seed = 0,
+    db: Db = None,
+) -> None:
+    """Train a ranker for bridge to start from."""
+    show(
+        shelfbridge.train(
+            *sources, out=out, min_products=min_products, encoder=encoder, seed=seed, db=db
+        )
+    )
+    print(f"Wrote the ranker to {out}")

@@ -23,7 +23,7 @@ _STYLE: Any = {
     "legend.frameon": False,
     "text.parse_math": False,  # "$5 off $50" is a title, not a formula
 }
-_MAIN_METHODS = ["content", "neighborhood", "latent"]
+_MAIN_METHODS = ["content", "neighborhood", "latent", "bridge"]
 _CONCEPTS_SHOWN = 2
 
 Drawing = Callable[[Figure, pd.DataFrame], None]
@@ -86,6 +86,17 @@ def two_metrics(figure: Figure, table: pd.DataFrame) -> None:
     axes.margins(y=0.2)
     axes.set_ylim(bottom=0)
     axes.legend(ncols=len(rows), loc="upper center")
+
+
+def calibration(figure: Figure, bins: pd.DataFrame) -> None:
+    axes = figure.add_subplot()
+    axes.plot([0, 1], [0, 1], linestyle="--", color=_COLOURS[-1], label="A true probability")
+    for method, points in bins.groupby("method"):
+        axes.plot(points["mean_score"], points["share_correct"], marker="o", label=method)
+    for links, *point in bins[["links", "mean_score", "share_correct"]].itertuples(index=False):
+        axes.annotate(f"{links:,}", (point[0], point[1]), (6, -12), textcoords="offset points")
+    axes.set(xlabel="Score (the figures count links)", ylabel="Share that were lost links")
+    axes.legend(loc="upper left")
 
 
 def _shortened(text: str, width: int) -> str:

@@ -1,5 +1,6 @@
 """The folder that `experiment` writes."""
 
+import hashlib
 import platform
 from dataclasses import asdict
 from importlib.metadata import version
@@ -11,8 +12,9 @@ import pandas as pd
 from dataset.files.folders import FolderFormat
 from dataset.files.writing import write_table
 from dataset.graphs import CategoryGraphs
-from recsys.experiment import Experiment, summarise
+from recsys.experiment import Contestant, Experiment, Outcome, summarise
 from recsys.illustrations import concept_extremes, links_of_most_popular
+from recsys.methods.bridge import Bridge
 from recsys.methods.latent import LatentFeature
 from shelfbridge.results import figures
 from shelfbridge.results.markdown import results_page
@@ -23,8 +25,9 @@ _PACKAGES = ("shelfbridge", "numpy", "scipy", "pandas", "pyarrow", "pystemmer", 
 
 
 def write_results(
-    folder: Path, built: CategoryGraphs, design: Experiment, counts: pd.DataFrame, note: str
+    folder: Path, built: CategoryGraphs, design: Experiment, outcome: Outcome, note: str
 ) -> None:
+    counts = outcome.counts
     table, by_category = summarise(counts, ["method"]), summarise(counts, ["category", "method"])
     with RESULTS_FOLDER.writing(folder, _record(built, design, note)) as draft:
         write_table(table.round(6), draft / "table.csv")
@@ -35,6 +38,9 @@ def write_results(
         (draft / "table.md").write_text(page, encoding="utf-8")
         title = f"Links found within two edges: {built.shop}"
         figures.save_figure(draft / "two_metrics.png", figures.two_metrics, table, title, note)
+        if outcome.calibration is not None:
+            title = f"Scores against the truth: {built.shop}"
+            _save(draft / "calibration", figures.calibration, outcome.calibration, title, note)
         if isinstance(latent := design.methods.get("latent"), LatentFeature):
             _illustrate(draft, built, design, latent, note)
 
@@ -50,8 +56,12 @@ def _illustrate(
         ("concepts", figures.concepts, extremes, "Top and bottom products of the first concepts"),
         ("popularity", figures.popularity, popular, "Links of the most popular products"),
     ):
-        write_table(data.round(6), draft / f"{name}.csv")
-        figures.save_figure(draft / f"{name}.png", draw, data, f"{title}: {graph.name}", note)
+        _save(draft / name, draw, data, f"{title}: {graph.name}", note)
+
+
+def _save(stem: Path, draw: figures.Drawing, data: pd.DataFrame, title: str, note: str) -> None:
+    write_table(data.round(6), stem.with_suffix(".csv"))
+    figures.save_figure(stem.with_suffix(".png"), draw, data, title, note)
 
 
 def _record(built: CategoryGraphs, design: Experiment, note: str) -> dict[str, Any]:
@@ -62,6 +72,14 @@ def _record(built: CategoryGraphs, design: Experiment, note: str) -> dict[str, A
         "rules": asdict(built.rules),
         "seeds": list(design.seeds),
         "min_component": design.min_component,
-        "methods": {name: m.model_dump(exclude={"seed"}) for name, m in design.methods.items()},
+        "methods": {name: _parameters(method) for name, method in design.methods.items()},
         "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
     }
+
+
+def _parameters(method: Contestant) -> dict[str, Any]:
+    parameters = method.model_dump(exclude={"seed"})
+    if isinstance(method, Bridge):
+        parameters["encoder"] = method.encoder.name if method.encoder else None
+        parameters["ranker_sha256"] = hashlib.sha256(method.ranker.to_bytes()).hexdigest()
+    return parameters

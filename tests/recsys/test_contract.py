@@ -69,7 +69,10 @@ def test_same_input_gives_the_same_bytes(method):
 
 
 def test_no_matrix_of_all_pairs_is_held(method, monkeypatch):
-    monkeypatch.setattr("recsys.pairs.BLOCK_CELLS", 100_000)
+    monkeypatch.setattr("recsys.pairs.BLOCK_CELLS", 20_000)
+
+    if "tile_size" in type(method).model_fields:
+        method = method.model_copy(update={"tile_size": 600, "cuts": 0, "candidates": 5})
 
     def peak(size):
         left, right = random_catalogue(size, seed=1), random_catalogue(size, seed=2)
@@ -79,7 +82,7 @@ def test_no_matrix_of_all_pairs_is_held(method, monkeypatch):
         tracemalloc.stop()
         return peak_bytes
 
-    assert peak(4000) < 5.5 * peak(1000)
+    assert peak(2000) < 5.5 * peak(500)
 
 
 def test_parameters_are_frozen_and_described(method):

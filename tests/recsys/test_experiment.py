@@ -48,7 +48,7 @@ def test_only_one_model_notices_when_the_lost_links_change(name):
 @given(shop=awkward_catalogues(), min_component=st.sampled_from([1, 3, 40]))
 def test_every_score_is_a_share_however_awkward_the_shop(shop, min_component):
     methods = {name: method() for name, method in CONTESTANTS.items()}
-    table = summarise(Experiment(methods, [0, 1], min_component).run(shop), ["method"])
+    table = summarise(Experiment(methods, [0, 1], min_component).run([shop]).counts, ["method"])
     scores = table.set_index("method").to_numpy()
     assert ((scores >= 0) & (scores <= 1)).all()
 

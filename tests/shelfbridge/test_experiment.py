@@ -45,7 +45,7 @@ def test_crawl_build_experiment():
     page = Path("results/table.md").read_text()
     assert "**Made up.**" in page
     assert "| latent | .036 | .060 | .045 | .174 | .228 | .197 |" in page
-    for figure in ("concepts", "popularity", "two_metrics"):
+    for figure in ("concepts", "popularity", "two_metrics", "calibration"):
         assert Path(f"results/{figure}.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -10,12 +10,12 @@ from tests.support.commands import error_of, succeeds
 LEFT = """id,title,brand,gtin,related
 007,Red wool scarf,Alder,,7
 7,Leather boots,Alder,012345678905,
-8,Steel watch,Esker,111,8|gone
+8,Steel watch,Esker,4006381333931,8|gone
 """
 RIGHT = """id,title,brand,gtin,related
 007,Hiking boots in leather,Corvo,0012345678905,7
 7,red  WOOL scarf,ALDER®,,
-8,Steel watch,Esker,222,
+8,Steel watch,Esker,4006381333948,
 """
 
 
@@ -74,6 +74,10 @@ def test_a_printed_title_stays_text():
         ("id,title,related\n1,Boots,1|9\n", {"method": "latent"}, "latent needs links"),
         ("id,title\n1,Teapot\n", {"method": "content"}, "nothing in common"),
         (LEFT, {"method": "one-model"}, "'one-model' is not a method here"),
+        (LEFT, {"min_score": 50}, "from 0 to 1"),
+        (LEFT, {"categories": ["Hats"]}, "has a category 'Hats'"),
+        (LEFT, {"ranker": "right.csv"}, "is not a ranker"),
+        (LEFT, {"encoder": "."}, "--encoder none"),
         (LEFT, {"top": 0}, "top must be 1 or more"),
         (LEFT, {"parameters": {"gamma": 1}}, "'gamma' is not a parameter"),
         (LEFT, {"method": "content", "parameters": {"beta": "nan"}}, "content.beta cannot be nan"),

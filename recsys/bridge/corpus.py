@@ -1,0 +1,78 @@
+"""Both shops as one list of products, left first, in the forms that the method compares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self, runtime_checkable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dataset.catalogue import Catalogue
+from dataset.columns import flatten
+from recsys.arrays import Floats, Ints, Singles
+from recsys.partition import brand_groups
+from recsys.text import Tokens
+
+
+@runtime_checkable
+class Encoder(Protocol):
+    name: str
+
+    def __call__(self, texts: Sequence[str]) -> Singles:
+        """A row for each text, such that like meanings have like directions."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    title: Tokens
+    text: Tokens
+    counts: dict[str, sparse.csr_array]
+    embeddings: Singles | None
+    links: sparse.csr_array
+    """Directed, and only within a shop."""
+    brands: Ints
+    prices: Floats
+    review_counts: Floats
+
+    @classmethod
+    def of(cls, shops: Sequence[Catalogue], encoder: Encoder | None) -> Self:
+        products = pd.concat([shop.products for shop in shops], ignore_index=True)
+        title = _words(products["title"])
+        heading = products["title"] + " " + products["brand"] + " " + _shelves(products)
+        text = _words(heading + " " + products["description"])
+        counts = {
+            "title": title.counts(),
+            "spelling": title.character_counts(),
+            "brand": _words(products["brand"]).character_counts(),
+            "words": text.counts(),
+            "phrases": text.bigram_counts(),
+        }
+        sentences = [sentence.strip() for shop in shops for sentence in shop.text]
+        return cls(
+            title=title,
+            text=text,
+            counts=counts,
+            embeddings=encoder(sentences) if encoder else None,
+            links=sparse.block_diag([_directed(shop) for shop in shops], format="csr"),
+            brands=brand_groups(pd.concat([shop.brand_keys for shop in shops])),
+            prices=products["price"].to_numpy(float, na_value=np.nan),
+            review_counts=products["review_count"].to_numpy(float, na_value=np.nan),
+        )
+
+
+def _words(texts: pd.Series) -> Tokens:
+    return Tokens.words(texts, stem=True, drop_stop_words=True)
+
+
+def _shelves(products: pd.DataFrame) -> pd.Series:
+    """The names of each product's categories, but for one that lists everything."""
+    paths = flatten(products["categories"])
+    telling = paths[paths.map(paths.value_counts()) < len(products)]
+    return (telling + " ").groupby(level=0).sum().reindex(products.index, fill_value="")
+
+
+def _directed(shop: Catalogue) -> sparse.csr_array:
+    source, target = (rows[shop.makes_edge] for rows in shop.link_rows)
+    links = sparse.csr_array((np.ones(len(source)), (source, target)), shape=(len(shop),) * 2)
+    return (links > 0).astype(np.float32)

@@ -1,0 +1,139 @@
+"""Candidate pairs between two sides, and what the ranker is told about each.
+
+Nothing here names a word, a brand or a product, and scores are given relative to their peers.
+That is what lets a ranker that was trained on books say something about shampoo.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import solve
+
+from recsys.arrays import Ints, Singles
+from recsys.bridge.side import Facts, Side, crowding, nearest, relative
+from recsys.bridge.tile import mix
+from recsys.pairs import top_cells
+from recsys.vectors import unit_rows
+
+Scores = dict[str, Singles]
+"""Matrices by name, with a row for each product of one side and a column for the other's."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    rows: Ints
+    columns: Ints
+    features: Singles
+    """Seen from the left and then, in the same order, from the right."""
+    names: list[str]
+
+
+def find_candidates(left: Side, right: Side, per_product: int) -> Candidates:
+    mutual = _mutual_scores(left, right)
+    mirrored = {name: matrix.T for name, matrix in mutual.items()}
+    rightward = _one_way_scores(left, right, mutual)
+    leftward = _one_way_scores(right, left, mirrored)
+
+    guess = _untrained_guess(left, right, mutual, rightward, leftward)
+    wanted = np.zeros(guess.shape, dtype=bool)
+    wanted[top_cells(guess, min(per_product, right.size))] = True
+    wanted.T[top_cells(np.ascontiguousarray(guess.T), min(per_product, left.size))] = True
+    rows, columns = np.nonzero(wanted)
+
+    from_left = _describe(left, right, mutual | rightward | {"guess": guess}, rows, columns)
+    from_right = _describe(right, left, mirrored | leftward | {"guess": guess.T}, columns, rows)
+    features = np.array([*from_left.values(), *from_right.values()], np.float32).T
+    return Candidates(rows, columns, np.ascontiguousarray(features), list(from_left))
+
+
+def _mutual_scores(left: Side, right: Side) -> Scores:
+    """How alike two products are, and how alike the company that they keep."""
+    scores = left.tile.between(left.members, right.members)
+    for view, blends in (
+        ("wording", ("neighbours", "surroundings")),
+        ("meaning", ("neighbours", "surroundings")),
+        ("text", ("two hops", "brand")),
+    ):
+        for blend in blends:
+            scores[f"{view} of {blend}"] = _cosine(left, blend, right, blend, view, scores)
+    near = mix(scores["wording of neighbours"], scores["meaning of neighbours"])
+    scores["close"] = (scores["text"] + near) / 2
+    scores["wide"] = mix(scores["wording of surroundings"], scores["meaning of surroundings"])
+    return scores
+
+
+def _one_way_scores(ours: Side, theirs: Side, mutual: Scores) -> Scores:
+    """What their graph would do with our product, judging by their products that resemble it."""
+    look_alikes = _look_alikes(mutual)
+    linked = (look_alikes @ theirs.edges).toarray()
+    # Kernel ridge regression: our product's text as a weighted sum of their products' texts.
+    ridge = theirs.likeness["text"] + np.eye(theirs.size, dtype=np.float32)
+    stand_ins = solve(ridge, mutual["text"].T, assume_a="pos", check_finite=False).T
+    their_surroundings = theirs.weights("surroundings")
+    our_place = ours.blended("surroundings", stand_ins @ their_surroundings)
+    return {
+        "like their surroundings": _cosine(ours, "itself", theirs, "surroundings", "text", mutual),
+        "like their brand": _cosine(ours, "surroundings", theirs, "brand", "text", mutual),
+        "look-alikes' edges": linked,
+        "look-alikes' links": (look_alikes @ theirs.links).toarray(),
+        "neighbours' look-alikes' edges": ours.blended("neighbours", linked),
+        "stand-ins' edges": stand_ins @ theirs.edges,
+        "stand-ins' surroundings": unit_rows(our_place) @ unit_rows(their_surroundings).T,
+    }
+
+
+def _look_alikes(mutual: Scores) -> sparse.csr_array:
+    return nearest(mutual["close"], count=10, sharpness=4)
+
+
+def _cosine(
+    ours: Side, our_blend: str, theirs: Side, their_blend: str, view: str, scores: Scores
+) -> Singles:
+    products = ours.blended(our_blend, theirs.blended(their_blend, scores[view].T).T)
+    return products / np.outer(ours.lengths(our_blend, view), theirs.lengths(their_blend, view))
+
+
+def _untrained_guess(
+    left: Side, right: Side, mutual: Scores, rightward: Scores, leftward: Scores
+) -> Singles:
+    """Good enough to pick the candidates."""
+    ours, theirs = (np.log1p(s.cross_brand_degrees + 0.3 * s.degrees) for s in (left, right))
+    by_graph = _standard(np.sqrt(rightward["look-alikes' edges"]))
+    by_graph += _standard(np.sqrt(leftward["look-alikes' edges"])).T
+    by_text = _standard(mutual["close"]) + _standard(mutual["wide"])
+    return by_text + 0.3 * by_graph + 0.8 * np.add.outer(ours, theirs)
+
+
+def _standard(scores: Singles) -> Singles:
+    return (scores - scores.mean()) / (scores.std() + 1e-6)
+
+
+def _describe(ours: Side, theirs: Side, scores: Scores, rows: Ints, columns: Ints) -> Scores:
+    features = {}
+    for name, matrix in scores.items():
+        values, best, usual = matrix[rows, columns], matrix.max(axis=1), matrix.mean(axis=1)
+        spread = matrix.std() + 1e-3
+        features[name] = np.arcsinh((values - usual.mean()) / spread) / 1.5
+        reach = best - usual + 0.3 * spread
+        features[f"{name}, against the best"] = 0.5 + (values - best[rows]) / reach[rows]
+    features["place"] = np.log1p(_places(rows, scores["guess"][rows, columns])) / 2 - 1.5
+
+    brands, prices = ours.tile.corpus.brands, ours.tile.corpus.prices
+    features["same brand"] = brands[ours.rows[rows]] == brands[theirs.rows[columns]]
+    price_gaps = relative(prices[ours.rows])[rows] - relative(prices[theirs.rows])[columns]
+    features["price gap"] = np.nan_to_num(np.abs(price_gaps))
+
+    facts: Facts = ours.facts() | {
+        "look-alikes' popularity": relative(_look_alikes(scores) @ theirs.cross_brand_degrees),
+        "crowding by them": crowding(scores["wide"]),
+    }
+    return features | {name: np.broadcast_to(fact, ours.size)[rows] for name, fact in facts.items()}
+
+
+def _places(rows: Ints, scores: Singles) -> Ints:
+    """Each pair's place among those of its row, from zero for the best."""
+    order = np.lexsort((-scores, rows))
+    places = np.empty_like(order)
+    places[order] = np.arange(len(rows)) - np.searchsorted(rows[order], rows[order])
+    return places

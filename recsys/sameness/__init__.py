@@ -1,0 +1,1 @@
+"""Telling when two shops sell the very same product."""

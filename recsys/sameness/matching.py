@@ -1,0 +1,90 @@
+"""The probability that a product of one shop is a product of the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from dataset.catalogue import Catalogue
+from recsys.arrays import Floats, Ints
+from recsys.inner_products import InnerProducts
+from recsys.pairs import Pairs, best_in_blocks
+from recsys.sameness.evidence import DECISIVE, evidence, price_evidence, title_evidence
+from recsys.sameness.identity import Identity
+from recsys.text import Tokens
+from recsys.vectors import cosine_tf_idf
+
+SAME, RELATED = "same", "related"
+_CANDIDATES = 5
+
+
+@dataclass(frozen=True)
+class Matches:
+    pairs: Pairs
+    """The likeliest pairs, scored by their probability."""
+    best_findings: list[str]
+
+    def findings(self, rows: Ints, columns: Ints) -> NDArray[np.object_]:
+        """Why each of these pairs is one product; empty for those that probably are not."""
+        likely = {
+            (self.pairs.rows[at], self.pairs.columns[at]): self.best_findings[at]
+            for at in np.flatnonzero(self.pairs.scores > 0.5)
+        }
+        return np.array([likely.get(pair, "") for pair in zip(rows, columns, strict=True)], object)
+
+
+def match(left: Catalogue, right: Catalogue) -> Matches:
+    ours, theirs = _identities(left), _identities(right)
+    pairs = _candidates(ours, theirs)
+    findings = [
+        [title_evidence(likeness), *evidence(ours[row], theirs[column])]
+        for row, column, likeness in zip(pairs.rows, pairs.columns, pairs.scores, strict=True)
+    ]
+    log_odds = np.array([sum(weight for weight, _ in found) for found in findings])
+    log_odds += price_evidence(left.products.iloc[pairs.rows], right.products.iloc[pairs.columns])
+    best = [max(found) for found in findings]
+    # A shop may list one barcode twice, and then both listings are the same product.
+    certain = np.array([weight >= DECISIVE for weight, _ in best])
+    probabilities = np.maximum(_against_rivals(np.exp(log_odds), pairs), certain)
+    return Matches(Pairs(pairs.rows, pairs.columns, probabilities), [why for _, why in best])
+
+
+def relations(links: pd.DataFrame, left: Catalogue, right: Catalogue) -> NDArray[np.str_]:
+    rows, columns = left.rows_of(links["left_id"]), right.rows_of(links["right_id"])
+    return np.where(match(left, right).findings(rows, columns) == "", RELATED, SAME)
+
+
+def _identities(shop: Catalogue) -> list[Identity]:
+    columns = shop.products[["title", "description", "brand", "gtin", "model"]]
+    return [Identity.of(*product) for product in columns.to_numpy()]
+
+
+def _candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
+    """Equal barcodes, and each product's most similar titles, scored by that similarity."""
+    titles = pd.Series([" ".join((*p.words, *sorted(p.codes))) for p in (*ours, *theirs)])
+    words = Tokens.words(titles, stem=False, drop_stop_words=False)
+    vectors = cosine_tf_idf(words.character_counts())
+    left, right = vectors[: len(ours)], vectors[len(ours) :]
+    rightward, leftward = (
+        best_in_blocks(InnerProducts(a, b), b.shape[0], np.full(a.shape[0], _CANDIDATES))
+        for a, b in ((left, right), (right, left))
+    )
+    column_of = {product.gtin: column for column, product in enumerate(theirs) if product.gtin}
+    barcoded = [(row, column_of[p.gtin]) for row, p in enumerate(ours) if p.gtin in column_of]
+    rows, columns = np.array(barcoded, np.int64).reshape(-1, 2).T
+    by_barcode = Pairs(rows, columns, np.zeros(len(rows)))
+    return Pairs.concatenate([rightward, leftward.transposed(), by_barcode]).distinct()
+
+
+def _against_rivals(odds: Floats, pairs: Pairs) -> Floats:
+    """A product is at most one other, so candidates compete: belief propagation on a matching."""
+
+    def rivals(claims: Floats, ends: Ints) -> Floats:
+        return (np.bincount(ends, claims)[ends] - claims).clip(min=0)
+
+    from_rows = odds
+    for _ in range(10):
+        from_columns = odds / (1 + rivals(from_rows, pairs.columns))
+        from_rows = odds / (1 + rivals(from_columns, pairs.rows))
+    return from_columns / (1 + from_columns + rivals(from_columns, pairs.rows))

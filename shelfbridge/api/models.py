@@ -1,0 +1,49 @@
+"""The two trained parts of `bridge`: a sentence encoder by name, and a ranker by path."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+from zipfile import BadZipFile
+
+from dataset.errors import InputError
+from recsys.bridge.corpus import Encoder
+from recsys.bridge.ranker import Ranker, shipped_ranker
+from recsys.methods.bridge import Bridge
+from recsys.parameters import Parameters
+from shelfbridge.api.sources import PathLike
+from shelfbridge.defaults import DEFAULT_ENCODER, ENCODER_VARIABLE
+from shelfbridge.encoding.encoder import CachedEncoder
+
+Method = TypeVar("Method", bound=Parameters)
+
+
+def equipped(
+    methods: Mapping[str, Method], encoder: str | None, ranker: PathLike | None
+) -> dict[str, Method]:
+    """The methods, with `bridge` given its models. No other method makes them load."""
+    return {
+        name: method.model_copy(
+            update={"encoder": open_encoder(encoder), "ranker": _ranker(ranker)}
+        )
+        if isinstance(method, Bridge)
+        else method
+        for name, method in methods.items()
+    }
+
+
+def open_encoder(name: str | None) -> Encoder | None:
+    name = name or os.environ.get(ENCODER_VARIABLE) or DEFAULT_ENCODER
+    return None if name.lower() == "none" else CachedEncoder(name)
+
+
+def _ranker(path: PathLike | None) -> Ranker:
+    if path is None:
+        return shipped_ranker()
+    try:
+        ranker = Ranker.from_bytes(Path(path).expanduser().read_bytes())
+    except (ValueError, LookupError, EOFError, BadZipFile) as error:
+        raise InputError(f"{path} is not a ranker that `shelfbridge train` wrote") from error
+    if ranker.names != shipped_ranker().names:
+        raise InputError(f"{path} was trained on other features; run `shelfbridge train` again")
+    return ranker

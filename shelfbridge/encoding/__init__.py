@@ -1,0 +1,1 @@
+"""Sentence embeddings for `bridge`: the model, and the cache that spares running it."""

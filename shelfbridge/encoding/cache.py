@@ -1,0 +1,47 @@
+"""Embeddings on disk, by model and text."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from recsys.arrays import Singles
+
+CACHE_VARIABLE = "SHELFBRIDGE_CACHE"
+
+
+class EmbeddingCache:
+    """Holds hashes of the texts, never the texts. Deleting the file only costs time."""
+
+    def __init__(self, model_identity: str) -> None:
+        folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("shelfbridge"))
+        folder.mkdir(parents=True, exist_ok=True)
+        self.path = folder / "embeddings.db"
+        self._model_identity = model_identity
+        self._database = sqlite3.connect(self.path, timeout=60)
+        self._database.execute(
+            "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
+        )
+
+    def close(self) -> None:
+        self._database.close()
+
+    def get(self, texts: Iterable[str]) -> dict[str, Singles]:
+        query = "SELECT vector FROM embeddings WHERE key = ?"
+        return {
+            text: np.frombuffer(vector, "<f2").astype(np.float32)
+            for text in texts
+            for (vector,) in self._database.execute(query, [self._key(text)])
+        }
+
+    def put(self, texts: Sequence[str], vectors: Singles) -> None:
+        rows = zip(map(self._key, texts), map(bytes, vectors.astype("<f2")), strict=True)
+        with self._database:
+            self._database.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", rows)
+
+    def _key(self, text: str) -> bytes:
+        return hashlib.blake2b(f"{self._model_identity}\0{text}".encode(), digest_size=16).digest()
