@@ -6,12 +6,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from dataset.errors import InputError
-from recsys.experiment import Contestant
-from recsys.methods import RECOMMENDERS
-from recsys.one_model import OneModel
 from recsys.parameters import Parameters
-
-CONTESTANTS: dict[str, type[Contestant]] = {**RECOMMENDERS, "one-model": OneModel}
 
 Method = TypeVar("Method", bound=Parameters)
 

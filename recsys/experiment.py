@@ -10,12 +10,14 @@ from scipy.special import stdtrit
 
 from dataset.catalogue import Catalogue
 from recsys.calibration import binned_scores, calibration
+from recsys.methods import RECOMMENDERS
 from recsys.metrics import COUNTS, METRICS, count_hits, metrics_from
 from recsys.one_model import OneModel
 from recsys.partition import Partition, component_sizes, partition_by_brand
 from recsys.recommender import Recommender
 
 Contestant = Recommender | OneModel
+CONTESTANTS: dict[str, type[Contestant]] = {**RECOMMENDERS, "one-model": OneModel}
 CONFIDENCE = 0.95
 
 

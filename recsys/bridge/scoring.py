@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import expit
 
 from recsys.arrays import Floats, Ints
@@ -80,7 +79,9 @@ class Scoring:
         """Shifted so that the probabilities add up to a usual number of links."""
         ours, everything = self._left_size, len(self._corpus.brands)
         links = min(_USUAL_DEGREE * ours * (1 - ours / everything), len(log_odds) / 3)
-        return log_odds + brentq(lambda shift: expit(log_odds + shift).sum() - links, -200, 200)
+        for _ in range(20):
+            log_odds = log_odds + np.log(links / expit(log_odds).sum())
+        return log_odds
 
 
 def _reach(tile: Tile, ours: Ints, theirs: Ints) -> Floats:

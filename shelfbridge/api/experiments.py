@@ -11,8 +11,8 @@ from dataset.files.layout import Choices
 from dataset.graph_rules import GraphRules
 from dataset.graphs import CategoryGraphs
 from dataset.location import Location
-from recsys.configuration import CONTESTANTS, configure
-from recsys.experiment import Experiment, summarise
+from recsys.configuration import configure
+from recsys.experiment import CONTESTANTS, Experiment, summarise
 from shelfbridge.api.building import graphs_of
 from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source

@@ -28,6 +28,8 @@ def link(
     top: int | None = None,
     min_score: float | None = None,
     categories: Sequence[str] = (),
+    orders: Source | None = None,
+    dates: str | None = None,
     encoder: str | None = None,
     ranker: PathLike | None = None,
     seed: int = 0,
@@ -39,12 +41,16 @@ def link(
     """The links that the method chooses or, with `top`, the best for every left product."""
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
-    path = checked_output(out, db, left, right)
+    path = checked_output(out, db, left, right, orders)
     methods = configure(RECOMMENDERS, [method], {"seed": seed, **(parameters or {})})
     if min_score is not None and methods[method].gives_probabilities and not 0 <= min_score <= 1:
         raise InputError(f"{method}'s scores are probabilities: give a least score from 0 to 1")
     ours = load(left, db, "the left DataFrame", columns)
     theirs = load(right, db, "the right DataFrame", columns)
+    if orders is not None:
+        from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
+
+        ours = with_order_links(ours, orders, columns=columns, dates=dates)
     ours, theirs = narrowed(ours, theirs, categories)
     for shop in (ours, theirs):
         check_signals(shop, methods[method], method)

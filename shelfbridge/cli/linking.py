@@ -5,6 +5,7 @@ from typer import Option, Typer
 
 import shelfbridge
 from shelfbridge.cli.options import Columns, Db, OutFile, Parameters, Seed, Source, named_values
+from shelfbridge.cli.purchases import Dates
 from shelfbridge.cli.terminal import show
 from shelfbridge.defaults import DEFAULT_ENCODER, DEFAULT_METHOD
 
@@ -35,6 +36,10 @@ def link(
     ] = None,
     min_score: Annotated[float | None, Option(help="Leave out links that score less.")] = None,
     category: Categories = None,
+    orders: Annotated[
+        str | None, Option(help="The left shop's order file, whose purchases become its links.")
+    ] = None,
+    dates: Dates = None,
     encoder: Encoder = None,
     ranker: Ranker = None,
     seed: Seed = 0,
@@ -51,6 +56,8 @@ def link(
         top=top,
         min_score=min_score,
         categories=category or (),
+        orders=orders,
+        dates=dates,
         encoder=encoder,
         ranker=ranker,
         seed=seed,

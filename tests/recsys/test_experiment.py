@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recsys.configuration import CONTESTANTS
-from recsys.experiment import Experiment, predict, summarise
+from recsys.experiment import CONTESTANTS, Experiment, predict, summarise
 from recsys.partition import Partition, partition_by_brand
 from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 

@@ -7,7 +7,7 @@ import pytest
 
 import shelfbridge
 from dataset.catalogue import Catalogue
-from recsys.configuration import CONTESTANTS
+from recsys.experiment import CONTESTANTS
 from recsys.metrics import METRICS
 from shelfbridge.demo.assortment import made_up_products
 from shelfbridge.demo.server import serving, static_site
