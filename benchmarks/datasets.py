@@ -111,6 +111,7 @@ def main() -> None:
         "import": (*ours, "import", file, "--shop", "shop"),
         "build from the store": (*ours, "build", "shop", "--out", "stored"),
         "build from the file": (*ours, "build", file, "--out", "direct"),
+        "export to CSV": (*ours, "export", "shop", "--out", "export.csv"),
     }
     if not options.no_peer:
         steps["pandas: import"] = ("-c", f"{peer}peer_import('{file}', 'peer.db')")

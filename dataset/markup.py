@@ -12,9 +12,9 @@ _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
 MARKUP = f"{_TAG}|{_ENTITY}"
 """What `plain_text` acts on. `R&D`, `a<b` and `Size <M>` are not markup."""
 
-_BEFORE_A_BLOCK = re.compile(
-    r"<(?!/?(?:a|b|i|u|s|em|strong|span|font|sup|sub|small|mark|abbr|wbr)\b)(?=/?[a-z])", re.I
-)
+_HIDDEN = ["script", "style", "noscript", "template", "iframe", "svg"]
+_INLINE = "a|b|i|u|s|em|strong|span|font|sup|sub|small|mark|abbr|wbr"
+_TAG_START = re.compile(rf"</?(?!(?:{'|'.join(_HIDDEN)})\b)(?:({_INLINE})\b|[a-z]\w*)", re.I)
 _TIMES_ESCAPED = 3
 
 
@@ -38,6 +38,8 @@ def plain_text(text: str) -> str:
 def _visible(markup: str) -> str:
     from selectolax.lexbor import LexborHTMLParser  # most files hold no tags
 
-    page = LexborHTMLParser(_BEFORE_A_BLOCK.sub(" <", markup).encode(errors="replace"))
-    page.strip_tags(["script", "style", "noscript", "template", "iframe", "svg"], recursive=True)
+    # Tags that hold nothing cannot nest, and the parser's time grows with the square of the depth.
+    flat = _TAG_START.sub(lambda tag: "<wbr" if tag[1] else " <br", markup)
+    page = LexborHTMLParser(flat.encode(errors="replace"))
+    page.strip_tags(_HIDDEN, recursive=True)
     return page.body.text() if page.body else ""

@@ -37,7 +37,7 @@ def text_of(cell: Any) -> str:
     if isinstance(cell, float):
         return "" if math.isnan(cell) else str(int(cell) if cell.is_integer() else cell)
     if isinstance(cell, dict):
-        return next((text_of(cell[key]) for key in _NAMING_KEYS if key in cell), "")
+        return next((text_of(cell[key]) for key in (*_NAMING_KEYS, *cell) if key in cell), "")
     if isinstance(cell, _LISTS):
         return " > ".join(map(text_of, cell))  # a list within a list is a category's path
     return "" if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
@@ -51,7 +51,9 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Without space around it, and empty where there is no value."""
     if pa.types.is_floating(column.type):
         # Ids in a column with gaps arrive as floats, which Arrow would spell 8.3e+12.
-        return map_distinct(column, text_of, TEXT)
+        return map_distinct(column.cast(TEXT).cast(pa.float64()), text_of, TEXT)
+    if pa.types.is_struct(column.type):
+        column = pa.chunked_array([from_values(column.to_pylist())])
     return pa.chunked_array([_tidy(chunk.cast(TEXT)) for chunk in column.chunks], TEXT)
 
 

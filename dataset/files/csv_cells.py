@@ -9,8 +9,8 @@ FORMULA = r"^'*[=+\-@\t\r]"
 GUARDED = r"""^(?:'+[=+\-@\t\r]|="[^"]*"$)"""
 """Cells that `unguard_formula` changes. Some programs write ="007" to keep the zeros."""
 
-_BAR = re.compile(r"(\\*)\|")
-_TRAILING_BACKSLASHES = re.compile(r"\\+\Z")
+_BAR = re.compile(r"(?<!\\)(\\*+)\|")
+_TRAILING_BACKSLASHES = re.compile(r"(?<!\\)\\++\Z")
 
 
 def guard_formula(text: str) -> str:

@@ -1,5 +1,6 @@
 """The bytes of a file that a user named, unpacked and within the limits."""
 
+import codecs
 import gzip
 import hashlib
 import io
@@ -36,8 +37,10 @@ class Origin:
 
     @classmethod
     def of(cls, location: str | os.PathLike[str], encoding: str = "utf-8") -> Self:
-        if webencodings.lookup(encoding) is None:
-            raise InputError(f"{encoding!r} is not a known encoding, such as windows-1252")
+        try:
+            "x".encode(encoding)
+        except (LookupError, ValueError):
+            raise InputError(f"{encoding!r} is not an encoding, such as windows-1252") from None
         if is_url(location):
             from dataset.files.download import download
 
@@ -97,13 +100,14 @@ class Origin:
             raise InputError(f"{self.name} unpacks to more than {MAX_PACKING} times its size")
 
     def _texts(self) -> Iterator[str]:
-        line = 1
+        line, stated = 1, webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         try:
-            for text in webencodings.iter_decode(self.blocks(), self.encoding, "strict")[0]:
+            for text in webencodings.iter_decode(self.blocks(), stated, "strict")[0]:
                 line += text.count("\n")
                 yield text
-        except UnicodeDecodeError as error:
-            line += error.object.count(b"\n", 0, error.start)
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object.count(b"\n", 0, error.start)
             raise InputError(
                 f"{self.name}, line {line}: not {self.encoding.upper()} text; save the file as "
                 "UTF-8, or import it with its --encoding, such as windows-1252"

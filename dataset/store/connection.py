@@ -97,6 +97,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # The driver's own transactions would leave reads and schema changes outside them.
     connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA cache_size = -65536")  # in KiB
 
 
 def _begin_sqlite(connection: Connection) -> None:

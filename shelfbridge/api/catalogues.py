@@ -12,6 +12,7 @@ from dataset.errors import InputError
 from dataset.files.catalogues import CatalogueFile
 from dataset.files.catalogues.links import is_link_header, read_links, with_links
 from dataset.files.catalogues.outcome import check_choices
+from dataset.files.formats import READ, extension
 from dataset.files.layout import Choices, MissingColumnError
 from dataset.files.origin import Origin, is_url
 from dataset.files.writing import write_table
@@ -104,16 +105,9 @@ def _read_all(
     sources: Sequence[Source], columns: Choices | None, encoding: str
 ) -> tuple[list[CatalogueFile], list[Origin | pd.DataFrame]]:
     """The catalogues, and the files that turn out to hold links."""
-    from crawler.pages.saved import is_saved_page
-
     parts, link_files, pages = [], [], []
     for source in sources:
-        path = (
-            None
-            if isinstance(source, pd.DataFrame) or is_url(source)
-            else Path(source).expanduser()
-        )
-        if path and (path.is_dir() or is_saved_page(path)):
+        if path := _as_pages(source):
             pages.append(path)
             continue
         file = as_input(source, encoding)
@@ -125,6 +119,17 @@ def _read_all(
             link_files.append(file)
     check_choices(parts, columns)
     return [*parts, _read_pages(pages)] if pages else parts, link_files
+
+
+def _as_pages(source: Source) -> Path | None:
+    if isinstance(source, pd.DataFrame) or is_url(source):
+        return None
+    path = Path(source).expanduser()
+    if extension(path) in READ and not path.is_dir():
+        return None
+    from crawler.pages.saved import is_saved_page  # tables need none of the page parsers
+
+    return path if path.is_dir() or is_saved_page(path) else None
 
 
 def _read_pages(paths: Sequence[Path]) -> CatalogueFile:

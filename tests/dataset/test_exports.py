@@ -234,6 +234,7 @@ def test_json_of_any_shape_gives_a_product_that_can_be_kept(record):
         ("<p>One</p><p>Two<br>Three</p>", "One Two Three"),
         ("H<sub>2</sub>O <style>p{}</style><!-- note -->", "H2O"),
         ("&lt;p&gt;Salt &amp;amp; pepper&lt;/p&gt;", "Salt & pepper"),
+        pytest.param("<div>" * 50_000 + "deep", "deep", id="deep"),
         ("R&D, a<b, Size <M>, ?a=1&copy=2", "R&D, a<b, Size <M>, ?a=1&copy=2"),
     ],
 )

@@ -50,6 +50,7 @@ def test_a_clean_file():
         CLEAN.replace("id,title,price,review_count", " ID , Title,PRICE,Review Count"),
         CLEAN.replace("1299.5,1200", '"$1,299.50","1,200"').replace("Home > ", "Home>"),
         CLEAN + CLEAN,
+        CLEAN.replace("review_count", '"Review\ncount"').replace("NA|1E5", "NA 1E5"),
         CLEAN + "Total,,1302.5,1200,,\n",
         CLEAN + ",Grand total:,1302.5\n\nExported on 3 May\n",
         f"```csv\n{CLEAN}```\n",
@@ -106,6 +107,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ("a.xml", "<rss><item><id>1</id></rss>", "broken XML"),
         ("a.xml", "<a>" * 5000, "broken XML"),
         ("a.xlsx", "id,title\n", "not a whole workbook"),
+        ("a.csv", "id,title,price\n" + "1,Mug,5\n" * 30 + "2,Ju", "line 32: the file ends within"),
+        ("a.xml", "<rss><item><id>&nbsp;</id></item></rss>", "'nbsp' not defined, line 1"),
         ("a.pdf", "id,title\n", "must end in one of"),
     ],
 )
@@ -234,6 +237,11 @@ def test_what_is_written_reads_back(suffix, products):
 
 @given(st.lists(st.text("a|\\"), min_size=1))
 def test_bars_and_backslashes_survive_a_list_cell(items):
+    assert split_list(join_list(items)) == items
+
+
+def test_a_long_run_of_backslashes_is_no_burden():
+    items = ["\\" * 200_000 + "x", "y"]
     assert split_list(join_list(items)) == items
 
 

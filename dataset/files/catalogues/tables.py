@@ -137,12 +137,12 @@ def _links(table: Table, ids: pa.ChunkedArray) -> Columns:
 
 
 def _split_further(related: pa.ChunkedArray, ids: pa.ChunkedArray) -> pa.ChunkedArray:
-    """People also list ids with commas or semicolons. Those separate, unless ids hold them."""
+    """People also separate ids by commas, semicolons or spaces, unless ids hold them."""
 
     def holds(texts: pa.ChunkedArray, mark: str) -> bool:
         return bool(pc.any(pc.match_substring(texts, mark)).as_py())
 
-    marks = "".join(m for m in ",;\n" if holds(pc.list_flatten(related), m) and not holds(ids, m))
+    marks = "".join(m for m in ",;\n " if holds(pc.list_flatten(related), m) and not holds(ids, m))
     if not marks:
         return related
     split = re.compile(f"[{marks}]").split

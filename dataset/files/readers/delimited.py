@@ -28,6 +28,7 @@ _SEPARATORS = ",;\t|"
 _HEAD_BYTES = 2**18
 _BLOCK_BYTES = 2**23
 _BATCH_ROWS = 50_000
+_FEW_LINES = 20
 _NOTE = "a note, not a row"
 
 
@@ -83,15 +84,19 @@ def _find_header(name: str, content: bytearray, wanted: Wanted) -> _Header:
     """The first line that has the required columns; failing that, the nearest miss."""
     if not content or content.isspace():
         raise InputError(f"{name} is empty")
-    candidates, end = [], 0
-    lines = content[:_HEAD_BYTES].splitlines(keepends=True)[: MAX_LINES_ABOVE_HEADER + 1]
-    for number, line in enumerate(lines, start=1):
-        end += len(line)
-        text = line.decode(errors="replace")
-        splits = (
-            _Header(next(csv.reader([text], delimiter=s, skipinitialspace=True)), s, number, end)
-            for s in _SEPARATORS
-        )
+    lines = content[:_HEAD_BYTES].splitlines(keepends=True)
+
+    def header_at(start: int, separator: str) -> _Header:
+        """A name may span lines, as a wrapped cell of a spreadsheet does."""
+        texts = (line.decode(errors="replace") for line in lines[start:])
+        reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
+        names = next(reader)
+        last = start + reader.line_num
+        return _Header(names, separator, last, sum(map(len, lines[:last])))
+
+    candidates = []
+    for start in range(min(len(lines), MAX_LINES_ABOVE_HEADER + 1)):
+        splits = (header_at(start, separator) for separator in _SEPARATORS)
         best = max(splits, key=lambda header: (wanted.fit(header.names), len(header.names)))
         if wanted.fit(best.names)[0]:
             return best
@@ -147,6 +152,7 @@ def _rows(
         quoting=csv.QUOTE_MINIMAL if header.quoted else csv.QUOTE_NONE,
     )
     width, line = len(header.names), header.line + 1
+    short_lines = []
     try:
         for row in reader:
             if len(row) > width and any(cell.strip() for cell in row[width:]):
@@ -157,10 +163,13 @@ def _rows(
             if len(row) == 1 < width and _is_note(row[0]):
                 skipped[_NOTE] += 1
             elif row:
+                short_lines += [line] if len(row) < width else []
                 yield line, row + [""] * (width - len(row))
             line = header.line + 1 + reader.line_num
     except csv.Error as error:
         raise InputError(f"{name}, line {line}: broken CSV, {error}; check the quotes") from error
+    if short_lines == [line - 1] and line > _FEW_LINES and body[-1:].to_pybytes() not in b"\r\n":
+        raise InputError(f"{name}, line {line - 1}: the file ends within a row; was it cut off?")
 
 
 def _is_note(text: str) -> bool:

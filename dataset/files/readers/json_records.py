@@ -12,7 +12,8 @@ from dataset.files.origin import Origin
 from dataset.files.readers.records import Record
 
 MAX_LITERAL_CHARACTERS = 1_000_000
-_WRAPPERS = ("products", "product", "items", "data", "records", "results", "rows", "orders")
+_WRAPPER_NAMES = "products product items data records results rows orders catalog catalogue"
+_WRAPPERS = {*_WRAPPER_NAMES.split(), *_WRAPPER_NAMES.title().split()}
 _BETWEEN_VALUES = re.compile(r"(?:\s|```\w*|\x1a)*")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"' "|" r"'(?:[^'\\]++|\\.)*+'")
 _NOTES = ("```", "#", "//", "\x1a")
@@ -39,10 +40,8 @@ def json_records(origin: Origin) -> Iterator[Record]:
         _documents(origin) if _is_unfinished(first[1]) else _lines(origin, chain([first], lines))
     )
     for line, value in values:
-        if isinstance(value, dict) and ("id" in value or value.keys().isdisjoint(_WRAPPERS)):
-            yield line, 0, value
-            continue
-        for number, record in enumerate(_unwrapped(value), start=1):
+        wrapped = _unwrapped(value)
+        for number, record in [(0, value)] if wrapped is None else enumerate(wrapped, start=1):
             if not isinstance(record, dict):
                 raise InputError(f"{origin.name}, line {line}: each record must be a JSON object")
             yield line, number, record
@@ -78,12 +77,16 @@ def _is_unfinished(line: str) -> bool:
     return sum(map(brackets.count, "[{")) > sum(map(brackets.count, "]}"))
 
 
-def _unwrapped(value: Any) -> list[Any]:
-    if isinstance(value, dict):
-        for key in _WRAPPERS:
-            if isinstance(value.get(key), list | dict):
-                return _unwrapped(value[key]) if "id" not in value else [value]
-    return value if isinstance(value, list) else [value]
+def _unwrapped(value: Any) -> list[Any] | None:
+    """The records in a list, or under a key such as "products"; None if `value` is itself one."""
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, dict) or "id" in value or _WRAPPERS.isdisjoint(value):
+        return None
+    inner = next(value[key] for key in value if key in _WRAPPERS)
+    if isinstance(inner, dict):
+        return _unwrapped(inner) or ([inner] if len(value) == 1 else None)
+    return inner if isinstance(inner, list) and all(isinstance(r, dict) for r in inner) else None
 
 
 def _invalid(origin: Origin, line: int, error: Exception) -> InputError:

@@ -16,7 +16,7 @@ _GOOGLE = "base.google.com"
 
 def xml_records(origin: Origin) -> Iterator[Record]:
     content = io.BytesIO(origin.read().lstrip())
-    items = etree.iterparse(
+    items: Any = etree.iterparse(
         content, tag=_ITEMS, resolve_entities=False, load_dtd=False, no_network=True
     )
     try:
@@ -29,7 +29,8 @@ def xml_records(origin: Origin) -> Iterator[Record]:
             yield item.sourceline, 0, _fields(item)
             item.clear()
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{origin.name}: broken XML, {error.msg}") from error
+        cause = next((f"{e.message}, line {e.line}" for e in items.error_log), error.msg)
+        raise InputError(f"{origin.name}: broken XML, {cause}") from error
 
 
 def _fields(item: Any) -> dict[str, Any]:
