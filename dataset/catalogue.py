@@ -15,6 +15,7 @@ from dataset.brands import brand_key
 from dataset.columns import (
     COLUMNS,
     LINK_COLUMNS,
+    TEXT,
     Columns,
     as_series,
     complete,
@@ -152,18 +153,18 @@ class Catalogue:
                 yield path, np.bincount(rows, minlength=len(self)) > 0
 
     def rows_by_category(self, depth: int | None = None) -> Iterator[tuple[str, Rows]]:
-        """Each path, cut to `depth` levels, with its products' rows; last, those without one."""
+        """Each path, cut to `depth` levels, with its products' rows; `UNCATEGORISED` is one."""
         if depth == 0:
             yield WHOLE_SHOP, np.arange(len(self))
             return
-        listed = flatten(self.products["categories"])
+        categories = self.products["categories"]
+        unlisted = pd.Series(UNCATEGORISED, categories.index[~is_filled(categories)], TEXT)
+        listed = pd.concat([flatten(categories), unlisted])
         numbers, paths = pd.factorize(listed)
         cut = [CATEGORY_SEPARATOR.join(path.split(CATEGORY_SEPARATOR)[:depth]) for path in paths]
         cut_numbers, names = pd.factorize(pd.Index(cut), sort=True)
         for number, rows in listed.index.to_series().groupby(cut_numbers[numbers]):
             yield names[cast(int, number)], np.unique(rows)
-        if len(unlisted := np.flatnonzero(~is_filled(self.products["categories"]))):
-            yield UNCATEGORISED, unlisted
 
     @cached_property
     def _links_by_source(self) -> sparse.csr_array:

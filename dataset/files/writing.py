@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -150,7 +151,8 @@ def _excel(table: pa.Table, file: Any) -> None:
         "remove_timezone": True,
         "default_date_format": "yyyy-mm-dd hh:mm",
     }
-    with Workbook(file, options) as workbook:
+    content = io.BytesIO()  # a zip file is written with seeks, which gzip does not allow
+    with Workbook(content, options) as workbook:
         workbook.set_properties({"created": datetime(2000, 1, 1, tzinfo=UTC)})
         sheet = workbook.add_worksheet()
         sheet.freeze_panes(1, 0)
@@ -162,6 +164,7 @@ def _excel(table: pa.Table, file: Any) -> None:
                     raise InputError(f"{name} in row {row + 1} is too long for Excel; write .csv")
                 elif cell:
                     sheet.write_string(row, position, cell)  # never a formula, nor a link
+    file.write(content.getvalue())
 
 
 _WRITERS: dict[Format, Callable[[pa.Table, Any], None]] = {

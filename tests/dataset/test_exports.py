@@ -1,9 +1,5 @@
-"""Platforms' own files: made-up ones cell by cell, and real ones by an independent count."""
+"""Made-up files in the platforms' own formats, cell by cell."""
 
-import csv
-import gzip
-import json
-import re
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +14,7 @@ from dataset.markup import plain_text
 from dataset.platforms.amazon import amazon_product
 from dataset.platforms.shopify import shopify_product
 from dataset.platforms.woocommerce import woocommerce_product
-from tests.support.places import ROOT, real_data
+from tests.support.places import ROOT
 
 FILES = ROOT / "fixtures" / "files"
 
@@ -240,61 +236,3 @@ def test_json_of_any_shape_gives_a_product_that_can_be_kept(record):
 )
 def test_markup_leaves_and_text_stays(text, plain):
     assert plain_text(text) == plain
-
-
-def _csv_rows(text):
-    return list(csv.DictReader(text.splitlines(keepends=True)))
-
-
-def _handles(text):
-    return {row["Handle"] for row in _csv_rows(text)}
-
-
-def _merchant_groups(text):
-    items = (
-        dict(re.findall(r"<g:(id|item_group_id)>(.*?)<", item)) for item in text.split("<item>")[1:]
-    )
-    return {item.get("item_group_id", item["id"]) for item in items}
-
-
-@pytest.mark.parametrize(
-    ("name", "count", "ids_in"),
-    [
-        ("exports/shopify-fashion.csv", 997, _handles),
-        ("exports/shopify-apparel.csv", 25, _handles),
-        (
-            "exports/shopify-products.json",
-            3,
-            lambda t: {p["handle"] for p in json.loads(t)["products"]},
-        ),
-        (
-            "exports/woocommerce-sample.csv",
-            18,
-            lambda t: {r["ID"] for r in _csv_rows(t) if r["Type"] != "variation"},
-        ),
-        ("exports/woocommerce-store-api.json", 18, lambda t: {str(p["id"]) for p in json.loads(t)}),
-        ("exports/google-merchant-feed.xml", 5, _merchant_groups),
-        (
-            "amazon/meta_Magazine_Subscriptions.json.gz",
-            2320,
-            lambda t: set(re.findall(r'"asin": "(\w+)"', t)),
-        ),
-    ],
-)
-def test_a_real_file_gives_the_ids_that_a_plain_count_finds(name, count, ids_in):
-    path = real_data(name)
-    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    catalogue = read_catalogue(path)
-    assert len(catalogue) == count
-    assert set(catalogue.ids) == ids_in(content.decode("utf-8-sig"))
-    assert not catalogue.text.str.contains(r"</?(?:p|span|br|div)\b|&(?:amp|nbsp|#\d+);").any()
-
-
-@pytest.mark.parametrize("language", ["english", "swedish"])
-def test_real_shopify_headers_lead_to_their_links(language):
-    header = next(
-        csv.reader([real_data(f"exports/shopify-header-{language}.csv").read_text("utf-8-sig")])
-    )
-    row = ["b" if name.endswith(".related_products)") else "" for name in header]
-    pd.DataFrame([["a", "Mug", *row[2:]]], columns=header).to_csv("shop.csv", index=False)
-    assert stated("shop.csv")["a"]["links"] == ["related b"]

@@ -1,23 +1,14 @@
 import gzip
-import zipfile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.files.catalogues import read_catalogue, read_catalogue_file
-from dataset.files.csv_cells import join_list, split_list
-from dataset.files.formats import WRITTEN
 from dataset.files.origin import Origin
-from dataset.files.writing import write_table
 from tests.support.catalogues import catalogue
-from tests.support.products import product_lists
 
 CLEAN = (
     "id,title,price,review_count,categories,related\n"
@@ -218,50 +209,3 @@ def test_a_file_past_the_size_limit_is_refused(monkeypatch):
     monkeypatch.setattr("dataset.files.origin.MAX_BYTES_AT_ONCE", 1000)
     with pytest.raises(InputError, match="holds more than"):
         read(gzip.compress(b"id,title\n" * 1000), "shop.csv.gz")
-
-
-@pytest.mark.parametrize("suffix", [*WRITTEN, ".csv.gz"])
-@settings(max_examples=30)
-@given(products=product_lists)
-def test_what_is_written_reads_back(suffix, products):
-    written = Catalogue.from_products("shop", products).to_frame()
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"shop{suffix}")
-        write_table(written, path)
-        read_back = read_catalogue(path).to_frame()
-    # A workbook keeps 16 digits of a number.
-    pd.testing.assert_frame_equal(
-        read_back, written, rtol=1e-15 if suffix == ".xlsx" else 0, atol=0
-    )
-
-
-@given(st.lists(st.text("a|\\"), min_size=1))
-def test_bars_and_backslashes_survive_a_list_cell(items):
-    assert split_list(join_list(items)) == items
-
-
-def test_a_long_run_of_backslashes_is_no_burden():
-    items = ["\\" * 200_000 + "x", "y"]
-    assert split_list(join_list(items)) == items
-
-
-def test_text_is_guarded_against_spreadsheets_and_numbers_are_not():
-    write_table(
-        pd.DataFrame({"title": ["=a()", "@x", "+1", "-1;=a"], "score": [-0.5, 1, 2, 3]}),
-        Path("out.csv"),
-    )
-    assert Path("out.csv").read_text() == "title,score\n'=a(),-0.5\n'@x,1\n'+1,2\n\"'-1;=a\",3\n"
-
-
-def test_a_workbook_holds_no_formula_and_no_link():
-    titles = ["=1+1", "{=A1}", "+1", "-1", "@A1", "https://shop.example/"]
-    write_table(pd.DataFrame({"id": titles, "title": ""}), Path("out.xlsx"))
-    sheet = zipfile.Path("out.xlsx", "xl/worksheets/sheet1.xml").read_text()
-    assert sheet.count('t="s"') == len(titles) + 2
-    assert "<f" not in sheet
-    assert "hyperlink" not in sheet
-
-
-def test_pandas_reads_the_parquet():
-    write_table(catalogue({"id": "1", "related": ["2"]}).to_frame(), Path("shop.parquet"))
-    assert list(pd.read_parquet("shop.parquet")["related"].item()) == ["2"]

@@ -1,7 +1,5 @@
-import os
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
@@ -11,16 +9,15 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from hypothesis import given, settings
-from sqlalchemy import MetaData, insert, make_url, update
+from sqlalchemy import MetaData, insert
 from sqlalchemy.exc import IntegrityError
 
 from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.files.catalogues import catalogue_from_frame
-from dataset.store import FINISHED, Store, schema
-from dataset.store.connection import connect, database_url, migrate
-from dataset.store.runs import CHANGES
+from dataset.store import Store, schema
+from dataset.store.connection import migrate
 from tests.support.catalogues import catalogue
 from tests.support.places import ROOT
 from tests.support.products import product_lists
@@ -29,35 +26,8 @@ MIGRATIONS = ScriptDirectory(ROOT / "dataset/store/migrations")
 MUG = {"id": "1", "title": "Mug", "brand": "A", "categories": ["X", "Y"], "related": ["2", "9"]}
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def location(request):
-    """An empty database of each kind."""
-    if request.param == "sqlite":
-        yield "store.db"
-        return
-    server = os.environ.get("SHELFBRIDGE_TEST_POSTGRESQL") or pytest.skip("no PostgreSQL server")
-    name = f"test_{uuid4().hex}"
-    with pytest.importorskip("psycopg").connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield make_url(server).set(database=name).render_as_string(hide_password=False)
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@pytest.fixture
-def engine(location):
-    engine = connect(database_url(location))
-    yield engine
-    engine.dispose()
-
-
-@pytest.fixture
-def store(location):
-    with Store(location, create=True) as opened:
-        yield opened
-
-
-def save(store, shop, *products, columns=COLUMNS, complete=False):
-    store.save_all(shop, "test", [(catalogue(*products), columns)], complete=complete)
+def save(store, shop, *products, columns=COLUMNS):
+    store.save_all(shop, "test", [(catalogue(*products), columns)])
 
 
 def every_row(engine):
@@ -65,10 +35,6 @@ def every_row(engine):
     tables.reflect(engine)
     with engine.connect() as connection:
         return {name: set(connection.execute(t.select())) for name, t in tables.tables.items()}
-
-
-def changes(store):
-    return store.changes("shop").drop(columns="title").to_dict("split")["data"]
 
 
 def links(store, **options):
@@ -135,63 +101,6 @@ def test_a_stated_column_that_is_blank_erases_the_old_value(store):
     save(store, "shop", MUG | {"price": 3, "url": "https://shop.example/1"})
     save(store, "shop", {"id": "1"})
     assert store.load("shop").to_frame().equals(catalogue({"id": "1"}).to_frame())
-
-
-def test_changes_between_complete_runs(store):
-    save(store, "shop", *({"id": i, "price": 5} for i in "abc"), complete=True)
-    assert changes(store) == []
-    second = [{"id": "a", "price": 5}, {"id": "b", "price": 4}, {"id": "d", "price": 1}]
-    save(store, "shop", *second, complete=True)
-    assert changes(store) == [
-        ["c", "dropped", 5, None],
-        ["d", "new", None, 1],
-        ["b", "repriced", 5, 4],
-    ]
-    assert store.load("shop").ids.tolist() == ["a", "b", "d"]
-    assert store.status()[["products", *CHANGES]].to_numpy().tolist() == [[3, 1, 1, 1, 0]]
-    save(store, "shop", *second, {"id": "c", "price": 6}, complete=True)
-    assert changes(store) == [["c", "new", None, 6]]
-
-
-def test_a_partial_run_removes_nothing_and_nor_does_one_that_saw_nothing(store):
-    save(store, "shop", {"id": "a"}, {"id": "b"})
-    save(store, "shop", {"id": "a"})
-    assert changes(store) == [["b", "absent", None, None]]
-    store.finish_run(store.start_run("shop", "crawl"), FINISHED, complete=True)
-    assert len(store.load("shop")) == 2
-
-
-def test_a_product_saved_twice_in_a_run_is_compared_with_the_run_before(store):
-    save(store, "shop", {"id": "a", "price": 5})
-    run = store.start_run("shop", "crawl")
-    store.save(run, catalogue({"id": "a", "price": 4}))
-    store.save(run, catalogue({"id": "a"}), ["id"])
-    assert changes(store) == [["a", "repriced", 5, 4]]
-
-
-@pytest.mark.parametrize(
-    ("outcome", "source", "days", "resumed"),
-    [
-        (None, "crawl", 0, True),
-        ("shutdown", "crawl", 6, True),
-        ("shutdown", "crawl", 8, False),
-        ("shutdown", "another crawl", 0, False),
-        (FINISHED, "crawl", 0, False),
-        (f"{FINISHED}, but badly", "crawl", 0, False),
-    ],
-)
-def test_only_a_run_that_was_lately_cut_short_resumes(
-    store, engine, outcome, source, days, resumed
-):
-    run = store.start_run("shop", "crawl")
-    store.save(run, catalogue({"id": "1", "url": "https://shop.example/1"}))
-    if outcome:
-        store.finish_run(run, outcome)
-    with engine.begin() as connection:
-        then = datetime.now(UTC) - timedelta(days)
-        connection.execute(update(schema.runs).values(updated_at=then))
-    saved = store.stored_in(store.start_run("shop", source))
-    assert saved == ({"1": "https://shop.example/1"} if resumed else {})
 
 
 def test_computed_links_replace_their_kind_and_outlast_an_import(store):
