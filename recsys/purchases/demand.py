@@ -33,10 +33,10 @@ def popularity(orders: Orders) -> Floats:
     return orders.buyers / orders.buyers.sum()
 
 
-def trend(orders: Orders) -> Floats:
-    """How many times its usual share each item sells now."""
+def trend(orders: Orders, selling: Floats) -> Floats:
+    """How many times its usual share each item sells now, by the `demand` given."""
     usual = popularity(orders)
-    return np.divide(demand(orders), usual, out=np.ones_like(usual), where=usual > 0)
+    return np.divide(selling, usual, out=np.ones_like(usual), where=usual > 0)
 
 
 def _aged_sales(items: np.ndarray, moments: tuple[Floats, ...], span: float, size: int) -> Floats:

@@ -11,7 +11,7 @@ from dataset.orders import Orders
 from recsys.arrays import Mask
 from recsys.purchases.demand import demand
 from recsys.purchases.pairs import pairs_matrix
-from recsys.purchases.suggestions import TABLE_ROWS, Suggester, Weighting, check_top
+from recsys.purchases.suggestions import TABLE_ROWS, Suggester, Weighting
 from recsys.purchases.table import Recipe
 
 HIDDEN_SHARE = 0.1
@@ -21,7 +21,6 @@ def compare(
     orders: Orders, recipes: Iterable[tuple[str, Recipe]], weighting: Weighting, top: int
 ) -> pd.DataFrame:
     """A row for each recipe, and one for showing everybody the best sellers."""
-    check_top(top)
     hidden = latest(orders)
     if hidden.all() or not hidden.any():
         raise InputError(f"{orders.name} has no earlier and later purchases to compare scores on")
@@ -43,7 +42,7 @@ def compare(
 
     rows = []
     for name, recipe in recipes:
-        pairs = recipe.pairs(past, max(top, TABLE_ROWS))
+        pairs = recipe.pairs(past, selling, max(top, TABLE_ROWS))
         listed = _is_in(companions, pairs.groupby("item").head(top))
         rows.append(row(name, pairs_matrix(pairs, items), listed))
     listed = companions["related_item"].isin(np.argsort(-selling, kind="stable")[:top])

@@ -28,5 +28,10 @@ def pairs_matrix(pairs: pd.DataFrame, items: int, column: str = "score") -> spar
 
 
 def best_first(pairs: pd.DataFrame, top: int) -> pd.DataFrame:
-    ranked = pairs.iloc[np.lexsort((pairs["related_item"], -pairs["score"], pairs["item"]))]
-    return ranked.groupby("item").head(top).reset_index(drop=True)
+    """Rank again after the scores have changed, and keep each item's `top`."""
+    item = pairs["item"].to_numpy()
+    # Complex numbers sort by both parts in one pass, which gains from the order that is there.
+    order = np.argsort(item - 1j * pairs["score"].to_numpy(), kind="stable")
+    lengths = np.bincount(item)
+    place = np.arange(len(item)) - (np.cumsum(lengths) - lengths)[item]
+    return pairs.iloc[order[place < top]].reset_index(drop=True)

@@ -6,12 +6,13 @@ import pandas as pd
 
 from dataset.errors import InputError
 from dataset.orders import Orders
+from recsys.arrays import Floats
 from recsys.purchases.demand import demand, trend
 from recsys.purchases.extensions import RELATIONS, click_factor, order_factor, relations
 from recsys.purchases.loops.evidence import with_evidence
 from recsys.purchases.pairs import best_first, pairs_matrix
 from recsys.purchases.scores.base import POOL, Score
-from recsys.purchases.suggestions import TABLE_ROWS, Suggester, check_top
+from recsys.purchases.suggestions import TABLE_ROWS, Suggester
 
 ALL_RELATIONS = "all"
 _LEAST_POOL = 50
@@ -31,11 +32,10 @@ class Recipe:
         if self.relation not in (None, *(known := (ALL_RELATIONS, *RELATIONS))):
             raise InputError(f"{self.relation!r} is not a relation; choose from {', '.join(known)}")
 
-    def pairs(self, orders: Orders, top: int) -> pd.DataFrame:
-        """Each item's `top` pairs, by number."""
-        check_top(top)
+    def pairs(self, orders: Orders, selling: Floats, top: int) -> pd.DataFrame:
+        """Each item's `top` pairs, by number. `selling` is the orders' `demand`."""
         top, score = min(top, len(orders.items)), self.score
-        favour = trend(orders) ** score.trend if score.trend else None
+        favour = trend(orders, selling) ** score.trend if score.trend else None
         if not score.order and self.clicks is None and self.relation is None:
             return score.best_pairs(orders, top, favour)
 
@@ -56,14 +56,15 @@ class Recipe:
 
     def table(self, orders: Orders, top: int) -> pd.DataFrame:
         """`pairs` by id, with their counts, and with the demand that serves a new customer."""
-        pairs = self.pairs(orders, top)
+        selling = demand(orders)
+        pairs = self.pairs(orders, selling, top)
         if "observed" not in pairs:
             pairs = with_evidence(pairs, orders)
         item, related = pairs["item"].to_numpy(), pairs["related_item"].to_numpy()
         table = pairs.assign(
             item=orders.items.array.take(item),
             related_item=orders.items.array.take(related),
-            item_demand=demand(orders)[item],
+            item_demand=selling[item],
         )
         if orders.titles is not None:
             table["title"] = orders.titles.array.take(item)
@@ -71,8 +72,9 @@ class Recipe:
         return table
 
     def suggester(self, orders: Orders) -> Suggester:
-        scores = pairs_matrix(self.pairs(orders, TABLE_ROWS), len(orders.items))
-        return Suggester(orders.items, scores, demand(orders), orders.titles)
+        selling = demand(orders)
+        scores = pairs_matrix(self.pairs(orders, selling, TABLE_ROWS), len(orders.items))
+        return Suggester(orders.items, scores, selling, orders.titles)
 
 
 def suggester_of(table: pd.DataFrame, orders: Orders | None = None) -> Suggester:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Mapping
 
 import pandas as pd
+import pyarrow as pa
 
 from dataset.files.layout import Wanted
 from dataset.files.orders.layouts import LAYOUTS
@@ -27,6 +28,8 @@ def load_orders(
 ) -> Orders:
     table = load_table(source, Wanted(LAYOUTS, columns or {}), encoding)
     orders, skipped = orders_of(table, columns or {}, dates, ids_of(ignore))
+    del table
+    pa.default_memory_pool().release_unused()  # or Arrow keeps the file's size for itself
     guests = orders.customer[orders.customer >= len(orders.customers)]
     counts = {
         "purchases": len(orders),

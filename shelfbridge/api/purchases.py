@@ -91,32 +91,32 @@ def suggest(
     They are looked up in `table`, which `related` saved, or else in one built from `orders`.
     """
     check_top(top)
-    if orders is None and (table is None or basket is None):
-        raise InputError("suggest needs ORDERS, or else both --table and --basket")
     if table is not None and (score or clicks is not None):
         raise InputError("--score and --clicks shape a new table, so they cannot go with --table")
     path = checked_output(out, None, *_given(orders, table, clicks))
-    names = [score or SUGGEST_SCORE] if table is None else []
+    score = score or SUGGEST_SCORE
+    names = [score] if table is None else []
     recipes, weighting = _recipes(names, parameters, clicks, for_histories=basket is None)
-    purchases = None if orders is None else load_orders(orders, columns, dates, encoding, ignore)
-    if purchases and basket is None and purchases.customers.empty:
-        raise InputError(
-            f"{purchases.name} names no customers; use --column customer=HEADER or --basket"
+    if orders is None:
+        if table is None or basket is None:
+            raise InputError("suggest needs ORDERS, or else both --table and --basket")
+        suggestions = _for_basket(suggester_of(_saved(table, ignore)), basket, top, repeats)
+    else:
+        purchases = load_orders(orders, columns, dates, encoding, ignore)
+        if basket is None and purchases.customers.empty:
+            raise InputError(
+                f"{purchases.name} names no customers; use --column customer=HEADER or --basket"
+            )
+        suggester = (
+            recipes[score].suggester(purchases)
+            if table is None
+            else suggester_of(_saved(table, ignore), purchases)
         )
-
-    if table is not None:
-        saved = _saved_table(table)
-        suggester = suggester_of(
-            saved[~saved[["item", "related_item"]].isin(ids_of(ignore)).any(axis=1)], purchases
+        suggestions = (
+            suggester.for_customers(purchases, weighting, top, repeats)
+            if basket is None
+            else _for_basket(suggester, basket, top, repeats)
         )
-    elif purchases:
-        suggester = recipes[names[0]].suggester(purchases)
-    if basket is not None:
-        if unknown := sorted(set(ids_of(basket)) - set(suggester.items) - {""}):
-            logger.warning("Not among the items: %s", ", ".join(map(repr, unknown)))
-        suggestions = suggester.for_basket(basket, top, repeats)
-    elif purchases:
-        suggestions = suggester.for_customers(purchases, weighting, top, repeats)
     if path:
         write_table(suggestions, path)
     return suggestions
@@ -124,7 +124,7 @@ def suggest(
 
 def load_suggester(table: Source) -> Suggester:
     """A table that `related` saved, loaded once for many calls of `for_basket`."""
-    return suggester_of(_saved_table(table))
+    return suggester_of(_saved(table))
 
 
 def with_order_links(
@@ -192,8 +192,17 @@ def _recipes(
     return recipes, made.get("history", Weighting())
 
 
-def _saved_table(table: Source) -> pd.DataFrame:
-    return related_table_of(load_table(table, Wanted([RELATED_TABLE])))
+def _saved(table: Source, ignore: Collection[str] = ()) -> pd.DataFrame:
+    pairs = related_table_of(load_table(table, Wanted([RELATED_TABLE])))
+    return pairs[~pairs[["item", "related_item"]].isin(ids_of(ignore)).any(axis=1)]
+
+
+def _for_basket(
+    suggester: Suggester, basket: Collection[str], top: int, repeats: bool
+) -> pd.DataFrame:
+    if unknown := sorted(set(ids_of(basket)) - set(suggester.items) - {""}):
+        logger.warning("Not among the items: %s", ", ".join(map(repr, unknown)))
+    return suggester.for_basket(basket, top, repeats)
 
 
 def _given(*sources: Source | None) -> list[Source]:

@@ -133,6 +133,8 @@ def test_dates_without_a_clock_and_with_one_in_another_column():
     assert days([20240131, 20240201]) == [0, 1]
     orders = file("customer,item,date,time", "a,A,2024-01-02,09:00", "a,B,2024-01-02,08:00")
     assert baskets(orders) == ["B | A"]
+    orders = file("customer,item,date,time", "a,A,2024-01-03,900", "a,B,2024-01-02,1430")
+    assert baskets(orders) == ["B | A"]
 
 
 def test_an_ambiguous_date_order_is_asked_about():

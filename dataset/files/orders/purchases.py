@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dataset.errors import InputError
+from dataset.files.cells import TEXT
 from dataset.files.layout import Choices, header_key
 from dataset.files.orders.customers import number_customers
 from dataset.files.orders.labels import Codes, Labels, from_order_above
@@ -85,20 +86,22 @@ def _either(first: pa.ChunkedArray, second: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _days(table: Table, dates: str | None) -> Days | None:
     """Each row's time, else that of the row above, which is its order's. None if all are alike."""
-    if "time" not in table and "date" not in table:
+    column = next((name for name in ("time", "date") if name in table), None)
+    if column is None:
         return None
-    column = "time" if "time" in table else "date"
-    if "time" in table and "date" in table:
+    if column == "time" and "date" in table:
         clock = table.text("time")
-        if pc.all(pc.match_substring_regex(clock.unique(), r"^(\d?\d:\d\d|$)")).as_py():
-            both = pc.binary_join_element_wise(
-                table.text("date"), clock, pa.scalar(" ", clock.type)
-            )
+        if _all_match(clock, r"^\d{0,6}$"):  # an hour, or 1430 for half past two
+            column = "date"
+        elif _all_match(clock, r"^(\d?\d:\d\d|$)"):
+            both = pc.binary_join_element_wise(table.text("date"), clock, pa.scalar(" ", TEXT))
             table = replace(table, columns={**table.columns, "time": both})
-    days = read_days(table, column, dates)
-    if np.isnan(days).any():
-        days = np.asarray(pd.Series(days).ffill().bfill())
+    days = np.asarray(pd.Series(read_days(table, column, dates)).ffill().bfill())
     return days if days.max() > days.min() else None
+
+
+def _all_match(texts: pa.ChunkedArray, pattern: str) -> bool:
+    return pc.all(pc.match_substring_regex(texts.unique(), pattern)).as_py()
 
 
 def _rows(customer: Codes, order: Codes) -> Days:

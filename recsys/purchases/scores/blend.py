@@ -16,6 +16,8 @@ from recsys.purchases.spectrum import leading_eigenvectors, spread
 _NEIGHBOURS = 100
 _LEADS = 20
 """How many of an item's best are asked for their own best."""
+_SPARE = 15
+"""Pairs beyond those asked for, to take the places of unconfirmed ones."""
 _DOUBT = 4
 """Made-up buyers who chose otherwise: they outweigh a coincidence, and not a pattern."""
 _UNCONFIRMED = 0.6
@@ -37,6 +39,11 @@ class Blend(Score):
     direct: float = Field(0.1, gt=0, le=100, description="What an item's strongest link adds")
 
     def best_pairs(self, orders: Orders, top: int, favour: Floats | None) -> pd.DataFrame:
+        pool = with_evidence(pairs_of(self._most_alike(orders, top + _SPARE, favour)), orders)
+        pool["score"] *= np.where(pool["observed"] > 1, 1, _UNCONFIRMED)
+        return best_first(pool, top)
+
+    def _most_alike(self, orders: Orders, top: int, favour: Floats | None) -> sparse.csr_array:
         freshness = self._freshness(orders)
         support = np.bincount(orders.counts.indices, orders.greatest(freshness), len(orders.items))
         graph, weight = self._graph(orders, freshness, support)
@@ -48,17 +55,15 @@ class Blend(Score):
         graph.data *= self.direct / _by_row(graph, np.maximum(strongest, 1e-30))
 
         # Comparing all places would cost items squared; the best of an item's best do as well.
-        itself, wanted = sparse.eye_array(len(places), format="csr"), places * appeal[:, None]
-        best = best_of_product(itself, graph, places, wanted, _LEADS)
-        for keep in (max(_LEADS, min(top, _NEIGHBOURS)), top + _LEADS):
-            leads = sparse.hstack([itself, best + itself], format="csr")
-            best.data[:] = 0  # a lead names a candidate, and adds nothing to its score
-            known = sparse.vstack([graph, best], format="csr")
-            best = best_of_product(leads, known, places, wanted, keep)
+        itself = sparse.eye_array(len(places), dtype=np.float32, format="csr")
+        wanted = places * appeal[:, None]
+        leads = best_of_product(itself, graph, places, wanted, _LEADS)
+        steps = sparse.hstack([itself, leads], format="csr")
+        leads.data[:] = 0  # a lead names a candidate, and adds nothing to its score
+        graph = sparse.vstack([graph, leads], format="csr")
+        best = best_of_product(steps, graph, places, wanted, top)
         best.data *= _by_row(best, trust)
-        pool = with_evidence(pairs_of(best), orders)
-        pool["score"] *= np.where(pool["observed"] > 1, 1, _UNCONFIRMED)
-        return best_first(pool, top)
+        return best
 
     def _freshness(self, orders: Orders) -> Floats:
         if not (self.half_life and orders.timed):
