@@ -91,17 +91,14 @@ def _days(table: Table, dates: str | None) -> Days | None:
         return None
     if column == "time" and "date" in table:
         clock = table.text("time")
-        if _all_match(clock, r"^\d{0,6}$"):  # an hour, or 1430 for half past two
+        spellings = pd.Series(clock.unique(), dtype="str").str
+        if spellings.fullmatch(r"\d{0,6}").all():  # an hour, or 1430 for half past two
             column = "date"
-        elif _all_match(clock, r"^(\d?\d:\d\d|$)"):
+        elif spellings.match(r"(\d?\d:\d\d|$)").all():
             both = pc.binary_join_element_wise(table.text("date"), clock, pa.scalar(" ", TEXT))
             table = replace(table, columns={**table.columns, "time": both})
     days = np.asarray(pd.Series(read_days(table, column, dates)).ffill().bfill())
     return days if days.max() > days.min() else None
-
-
-def _all_match(texts: pa.ChunkedArray, pattern: str) -> bool:
-    return pc.all(pc.match_substring_regex(texts.unique(), pattern)).as_py()
 
 
 def _rows(customer: Codes, order: Codes) -> Days:
