@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 _TAGS = (
     "a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|dl|h[1-6]|img|table|tr|td|font|meta|sup|sub|small"
@@ -12,10 +13,18 @@ _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
 MARKUP = f"{_TAG}|{_ENTITY}"
 """What `plain_text` acts on. `R&D`, `a<b` and `Size <M>` are not markup."""
 
+UNCOMPOSED = "[\xa0\u0300-\u036f\u3099\u309a]"
+"""What `composed` usually acts on."""
+
 _HIDDEN = ["script", "style", "noscript", "template", "iframe", "svg"]
 _INLINE = "a|b|i|u|s|em|strong|span|font|sup|sub|small|mark|abbr|wbr"
 _TAG_START = re.compile(rf"</?(?!(?:{'|'.join(_HIDDEN)})\b)(?:({_INLINE})\b|[a-z]\w*)", re.I)
 _TIMES_ESCAPED = 3
+
+
+def composed(text: str) -> str:
+    """With accents joined to their letters and no-break spaces plain, which look no different."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def unescaped(text: str) -> str:
@@ -32,7 +41,7 @@ def plain_text(text: str) -> str:
             text = unescaped(text)
         else:
             break
-    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
+    return " ".join(composed(text).replace("\0", "").encode(errors="replace").decode().split())
 
 
 def _visible(markup: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"}
@@ -70,6 +71,7 @@ def _readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that makes sense of it."""
     if len(text) > _MAX_NUMBER_LENGTH:
         return {}
+    text = unicodedata.normalize("NFKC", text)
     negative = _NEGATIVE.fullmatch(text)
     unsigned = "".join(negative.groups("")) if negative else text
     bare = _ORNAMENTS.sub("", unsigned).strip()

@@ -108,6 +108,11 @@ def test_woocommerce_csv():
     assert (read.variants, read.skipped) == (2, {"a variation without its product": 1})
 
 
+def test_woocommerce_csv_that_pandas_has_saved_again():
+    pd.read_csv(FILES / "woocommerce.csv", dtype={"ID": float}).to_csv("again.csv")
+    assert stated("again.csv") == stated(FILES / "woocommerce.csv")
+
+
 def test_woocommerce_json():
     mug, jug = stated(FILES / "woocommerce-products.json").values()
     assert mug == {

@@ -41,6 +41,7 @@ def test_a_clean_file():
         CLEAN.replace("id,title,price,review_count", " ID , Title,PRICE,Review Count"),
         CLEAN.replace("1299.5,1200", '"$1,299.50","1,200"').replace("Home > ", "Home>"),
         CLEAN + CLEAN,
+        CLEAN.replace(" café", "\xa0cafe\u0301").replace("1299.5", "１２９９．５"),
         CLEAN.replace("review_count", '"Review\ncount"').replace("NA|1E5", "NA 1E5"),
         CLEAN + "Total,,1302.5,1200,,\n",
         CLEAN + ",Grand total:,1302.5\n\nExported on 3 May\n",

@@ -66,7 +66,8 @@ def _shopify_availability(table: Table) -> pa.ChunkedArray:
 
 def _woocommerce(table: Table) -> tuple[Table, Columns]:
     ids, skus = table.text("id"), table.text("sku")
-    ids = pc.if_else(pc.equal(ids, ""), skus, ids)
+    # IDs are whole numbers, which pandas saves as 20.0 if one is missing.
+    ids = pc.if_else(pc.equal(ids, ""), skus, pc.replace_substring_regex(ids, r"\.0$", ""))
     id_by_sku = dict(zip(skus.to_pylist(), ids.to_pylist(), strict=True)) | {"": ""}
 
     def named(reference: str) -> str:

@@ -15,7 +15,7 @@ from dataset.files import cells
 from dataset.files.catalogues.layouts import OWN
 from dataset.files.csv_cells import join_list
 from dataset.files.table import Table
-from dataset.markup import MARKUP, plain_text, unescaped
+from dataset.markup import MARKUP, UNCOMPOSED, composed, plain_text, unescaped
 from dataset.platforms.fields import category_path, distinct
 from dataset.product import ALSO_SHOPPED
 
@@ -71,7 +71,9 @@ def category_lists(table: Table, lists: pa.ChunkedArray) -> pa.ChunkedArray:
     """Each path in one spelling, and once."""
 
     def spelled(path: str) -> str:
-        return category_path([path if table.layout is OWN else unescaped(unescaped(path))])
+        return category_path(
+            [path if table.layout is OWN else composed(unescaped(unescaped(path)))]
+        )
 
     lists = cells.map_items(lists, lambda paths: cells.map_distinct(paths, spelled, cells.TEXT))
     lengths, paths = _lengths(lists), pc.list_flatten(lists).combine_chunks()
@@ -98,7 +100,12 @@ def _typed(table: Table, column: str) -> pa.ChunkedArray:
 
 
 def _plain(table: Table, texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    return texts if table.layout is OWN else cells.map_matching(texts, MARKUP, plain_text)
+    def cleaned(text: str) -> str:
+        return plain_text(text) if re.search(MARKUP, text) else composed(text)
+
+    if table.layout is OWN:
+        return texts
+    return cells.map_matching(texts, f"{MARKUP}|{UNCOMPOSED}", cleaned)
 
 
 def _lists(table: Table, column: str) -> pa.ChunkedArray:

@@ -14,7 +14,7 @@ from dataset.files.readers.records import Record
 MAX_LITERAL_CHARACTERS = 1_000_000
 _WRAPPER_NAMES = "products product items data records results rows orders catalog catalogue"
 _WRAPPERS = {*_WRAPPER_NAMES.split(), *_WRAPPER_NAMES.title().split()}
-_BETWEEN_VALUES = re.compile(r"(?:\s|```\w*|\x1a)*")
+_BETWEEN_VALUES = re.compile(r"(?:\s|(?:```|//|#).*|\x1a)*")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"' "|" r"'(?:[^'\\]++|\\.)*+'")
 _NOTES = ("```", "#", "//", "\x1a")
 # Numbers keep their spelling, so that the ids 1E5 and 1.10 survive.
