@@ -30,6 +30,6 @@ def judge(options: Options, ledger: Ledger, watch: LayoutWatch, stopped: Stopped
     if not ledger.identities:
         cause = f": {stopped}" if stopped else commonest
         return Ending(f"no products found at {options.url}{cause}")
-    if len(ledger.failed) > len(ledger.identities):
+    if ledger.broken > len(ledger.identities):
         return Ending(f"most pages gave no product{commonest}")
     return Ending(FINISHED, False, is_complete(ledger) and not options.categories)

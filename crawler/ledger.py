@@ -54,13 +54,15 @@ class Ledger:
     drops: Counter[str] = field(default_factory=Counter)
     failed: list[str] = field(default_factory=list)
     """The ids or addresses of products that may well exist, but whose pages failed."""
+    broken: int = 0
+    """How many pages were asked for in vain."""
     gaps: dict[str, None] = field(default_factory=dict)
     """Each reason to think that the crawl has not seen the whole shop."""
     notes: dict[str, None] = field(default_factory=dict)
 
-    def note_product(self, product: Product, *other_urls: str) -> Product:
+    def note_product(self, product: Product) -> Product:
         """The product, with as many of its links resolved as can be by now."""
-        self.identities.note(product.id, product.title, product.url, *other_urls)
+        self.identities.note(product.id, product.title, product.url)
         if not product.categories:
             self.shelved_only.add(product.id)
         if any(map(is_address, product.related)):
@@ -88,6 +90,7 @@ class Ledger:
         self.drop("page", url, problem)
         if problem.cause is not Cause.GONE:
             self.failed.append(product_id or url)
+        self.broken += problem.cause in (Cause.FAILED, Cause.REFUSED)
         if problem.cause is Cause.REFUSED:
             self.gaps[str(problem)] = None
 

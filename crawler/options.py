@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from crawler.pages.urls import clean_url, is_within, web_url
+from crawler.pages.urls import clean_url, host_of, is_within, web_url
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
 
@@ -43,7 +43,7 @@ class Options:
             raise InputError(f"{column!r} is not a column that can be ignored")
         return cls(
             url=url,
-            shop=given["shop"] or (urlsplit(url).hostname or "").removeprefix("www."),
+            shop=given["shop"] or host_of(url),
             categories=_listed(given["categories"]),
             max_pages=_limit("max_pages", given["max_pages"]),
             max_minutes=_limit("max_minutes", given["max_minutes"]),
@@ -72,6 +72,8 @@ class Options:
 
 def _address(typed: str) -> str:
     typed = typed.strip()
+    if not typed:
+        raise InputError("the shop's address is missing")
     is_bare_host = re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", typed)
     url = web_url("", f"https://{typed}" if is_bare_host else typed)
     if not url:

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
 from crawler import settling
-from crawler.ending import judge
+from crawler.ending import Ending, judge
 from crawler.errors import Stopped
 from crawler.layout import LayoutWatch
 from crawler.ledger import LinksUnknown, Stored
@@ -40,7 +40,7 @@ class StorePipeline:
         self._batch: list[Product] = []
         self._saved: dict[str, Stored] = {}
         self._timer: asyncio.TimerHandle | None = None
-        self._has_ended = False
+        self._ending: Ending | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -76,7 +76,7 @@ class StorePipeline:
 
     def _flush_if_sure(self) -> None:
         self._timer = None
-        if self._has_ended or (self._watch.is_undecided and len(self._batch) < BATCH_PRODUCTS):
+        if self._ending or (self._watch.is_undecided and len(self._batch) < BATCH_PRODUCTS):
             return
         try:
             self._flush()
@@ -104,16 +104,15 @@ class StorePipeline:
 
     def _conclude(self) -> None:
         try:
-            outcome, is_failure = self._end_run(self._spider.stopped)
-        except InputError as error:
-            outcome, is_failure = str(error), True
-        raise CloseSpider(outcome, error=is_failure)
+            ending = self._end_run(self._spider.stopped)
+        except Exception as error:  # Scrapy would log it, and then exit with 0
+            ending = self._ending = Ending(f"the crawl could not be stored: {error}")
+        raise CloseSpider(ending.outcome, error=ending.is_failure)
 
-    def _end_run(self, stopped: Stopped | None) -> tuple[str, bool]:
-        self._has_ended = True
-        self._flush()
+    def _end_run(self, stopped: Stopped | None) -> Ending:
         ledger = self._ledger
-        ending = judge(self._options, ledger, self._watch, stopped)
+        ending = self._ending = judge(self._options, ledger, self._watch, stopped)
+        self._flush()
         if "related" not in self._watch.emptied:
             self._save(settling.settled_links(ledger, walked=not stopped), LINK_COLUMNS)
         places = settling.settled_places(ledger, self._saved, complete=ending.is_complete)
@@ -121,12 +120,12 @@ class StorePipeline:
         if ending.is_complete:
             self._save((Product(i, "") for i in settling.unconfirmed(ledger)), ())
         self._store.finish_run(self._run, ending.outcome, complete=ending.is_complete)
-        status = self._store.status(self._options.shop).iloc[0]
-        print(summary(status, ledger, ending), flush=True)
-        return ending.outcome, ending.is_failure
+        return ending
 
     def _close(self, reason: str) -> None:
         """Ctrl-C, and Scrapy's own limits, come here without the crawl having run out."""
         with self._store:
-            if not self._has_ended:
-                self._end_run(Stopped(f"interrupted ({reason})", is_failure=False))
+            interrupted = Stopped(f"interrupted ({reason})", is_failure=False)
+            ending = self._ending or self._end_run(interrupted)
+            status = self._store.status(self._options.shop).iloc[0]
+        print(summary(status, self._ledger, ending), flush=True)

@@ -10,7 +10,6 @@ from crawler.browser import Browser
 from crawler.errors import Dropped, Stopped
 from crawler.fetching import Fetcher
 from crawler.ledger import Ledger
-from crawler.middlewares.robots import FORBIDDEN
 from crawler.options import Options
 from crawler.pages.markup import Page, UnreadableError
 from dataset.product import Product
@@ -31,18 +30,16 @@ class Visit:
 
     async def page(
         self, url: str, *, drawn: bool = True, optional: bool = False
-    ) -> tuple[Page, bool]:
-        """The page, and whether a request that its scripts made was forbidden or failed."""
+    ) -> tuple[Page, list[str]]:
+        """The page, and why any request that its scripts made was not met."""
         response = await self.fetch.text(url, optional=optional)
-        html, is_hindered = response.text, False
+        html, hindrances = response.text, list[str]()
         if self._browser and drawn:
             html, hindrances = await self._browser.draw(response)
             for reason in hindrances:
                 self.ledger.drop("browser request", url, reason)
-            self.ledger.withheld |= FORBIDDEN in hindrances
-            is_hindered = any(not reason.startswith("leads to") for reason in hindrances)
         with reading(url):
-            return Page(html, response.url), is_hindered
+            return Page(html, response.url), hindrances
 
     def wants(self, product: Product) -> bool:
         """Whether it is in one of the categories that the user has named, if any."""

@@ -12,6 +12,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from crawler.errors import Cause, Dropped, Stopped
 
 FORBIDDEN = "forbidden by robots.txt"
+_NOTHING_ALLOWED = Protego.parse("User-agent: *\nDisallow: /")
 _MAX_BYTES = 512 * 1024  # RFC 9309, 2.5
 
 
@@ -42,7 +43,13 @@ class RobotsMiddleware:
         if origin not in self._rules:
             async with self._asking:
                 if origin not in self._rules:
-                    self._rules[origin] = await self._read(origin)
+                    try:
+                        self._rules[origin] = await self._read(origin)
+                    except Stopped:
+                        # The first host is the shop itself. Another costs only its own pages.
+                        if not self._rules:
+                            raise
+                        self._rules[origin] = _NOTHING_ALLOWED
         return self._rules[origin]
 
     async def _read(self, origin: str) -> Protego:

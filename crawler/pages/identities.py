@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from crawler.pages.headings import likeness
-from crawler.pages.urls import page_key
+from crawler.pages.urls import clean_url, host_of, page_key
 from dataset.product import FILLER, Product
 
 Links = dict[str, str]
@@ -17,31 +17,42 @@ class Identities:
 
     def __init__(self) -> None:
         self._by_page: dict[str, str] = {}
-        self._titles: dict[str, str] = {}
+        self._products: dict[str, tuple[str, str]] = {}
 
     def __len__(self) -> int:
-        return len(self._titles)
+        return len(self._products)
 
     def __contains__(self, product_id: object) -> bool:
-        return product_id in self._titles
+        return product_id in self._products
 
-    def note(self, product_id: str, title: str, *urls: str) -> None:
-        self._titles.setdefault(product_id, title)
-        self._by_page |= {page_key(url): product_id for url in urls if url}
+    def note(self, product_id: str, title: str, url: str) -> None:
+        self._products.setdefault(product_id, (title, host_of(url)))
+        if url:
+            self._by_page.setdefault(_key(url), product_id)
 
     def id_at(self, url: str) -> str | None:
-        return self._by_page.get(page_key(url))
+        return self._by_page.get(_key(url))
 
-    def admit(self, product: Product, *other_urls: str) -> Product | None:
-        """The product under an id that is its alone; None if it is a known one, or its variant."""
-        known = self.id_at(product.url) if product.url else None
+    def admit(self, product: Product, *found_at: str) -> Product | None:
+        """The product under an id that is its alone; None if it is a known one, or its variant.
+
+        Some shops give many products one SKU or one canonical address, so titles must agree too.
+        """
+        claims = (self.id_at(product.url), product.id)
+        known = next((i for i in claims if i and i in self and self._is_variant(product, i)), None)
+        if known is None and claims[0]:
+            product = replace(product, url=clean_url(found_at[-1]))
         if known is None and product.id in self:
-            if likeness(product.title, self._titles[product.id]) >= _VARIANT_OF:
-                known = product.id
-            else:  # Some shops give many products one SKU.
-                product = replace(product, id=product.url or f"{product.id} {product.title}")
-        self.note(known or product.id, product.title, product.url, *other_urls)
+            product = replace(product, id=product.url)
+            known = product.id if product.id in self else None
+        for url in (product.url, *found_at):
+            self.note(known or product.id, product.title, url)
         return None if known else product
+
+    def _is_variant(self, product: Product, other_id: str) -> bool:
+        title, host = self._products[other_id]
+        is_alike = title == product.title or likeness(product.title, title) >= _VARIANT_OF
+        return is_alike and host == host_of(product.url)
 
     def resolved(self, product: Product) -> Product:
         """With ids in place of the addresses that are known by now, and each target once."""
@@ -64,3 +75,7 @@ def with_links(product: Product, links: Links) -> Product:
 
 def is_address(target: str) -> bool:
     return target.startswith(("http://", "https://"))
+
+
+def _key(url: str) -> str:
+    return host_of(url) + page_key(url)

@@ -13,9 +13,10 @@ Node = LexborNode
 
 MAX_TAGS = 400_000
 MAX_NESTING = 5000
-UNKNOWN_ADDRESS = "http://unknown.invalid/saved"
-"""Stands in for the address of a saved page that states none, so that its links resolve."""
+NOWHERE = "http://unknown.invalid"
+"""Stands in for the host of a saved page that states none, so that its links resolve."""
 
+_ID_IN_QUERY = re.compile(r"\.(php|aspx?|jsp|cfm)\?|[?&](p|(products?|item)?_?id)=", re.I)
 _FEW_TAGS = 20_000
 _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:img|br|hr|input|meta|link|source|option|li|p|t[dhr]|d[dt]|path|use)\b)[a-z]", re.I
@@ -33,7 +34,7 @@ class UnreadableError(ValueError):
 class Page:
     """Scripts and styles are out of the tree, so all text in it is for reading."""
 
-    def __init__(self, html: str, url: str = "") -> None:
+    def __init__(self, html: str, url: str = "", *, otherwise: str = NOWHERE) -> None:
         _check_size(html)
         self._tree = LexborHTMLParser(html)
         self.body = self._tree.body
@@ -44,7 +45,8 @@ class Page:
         for node in self.select("script, style, meta, link[rel], base"):
             self._take(node)
         stated = (self._links.get("canonical"), self.metas.get("og:url"))
-        self.url = url or next(filter(None, (web_url("", u) for u in stated)), UNKNOWN_ADDRESS)
+        self.url = url or next(filter(None, (web_url("", u) for u in stated)), otherwise)
+        self.is_located = not self.url.startswith(NOWHERE)
         self._base = web_url(self.url, self._links.get("base")) or self.url
 
     def select(self, css: str) -> list[Node]:
@@ -66,21 +68,24 @@ class Page:
 
     def _destination(self, href: str) -> str:
         url = "" if href.startswith("#") else self.absolute(href)
-        if url and not is_within(url, self.url):
+        if url and not self.is_home_to(url):
             url = forwarded_to(url)
-        if not url or not is_within(url, self.url) or not is_browsable(url) or self.is_at(url):
-            return ""
-        return clean_url(url)
+        is_other_page = url and self.is_home_to(url) and is_browsable(url) and not self.is_at(url)
+        return clean_url(url) if is_other_page else ""
+
+    def is_home_to(self, url: str) -> bool:
+        return is_within(url, self.url) or not self.is_located
 
     def is_at(self, url: str) -> bool:
         return page_key(url) in (page_key(self.url), page_key(self.canonical_url))
 
     @cached_property
     def canonical_url(self) -> str:
-        """Themes that name the home page or another site as every page's original are ignored."""
+        """Some themes name the home page, another site or a bare script as the original."""
         stated = self.absolute(self._links.get("canonical"))
         is_sound = stated and is_within(stated, self.url) and page_key(stated) != "/"
-        return clean_url(stated if is_sound else self.url)
+        has_lost_id = _ID_IN_QUERY.search(self.url) and stated == self.url.partition("?")[0]
+        return clean_url(stated if is_sound and not has_lost_id else self.url)
 
     @cached_property
     def title(self) -> str:

@@ -28,7 +28,7 @@ def price(value: Any, currency: str = "") -> float | None:
 
 def currency_code(written: str) -> str:
     """Empty for a sign that many currencies share, such as `$`."""
-    sign = written.upper() if len(written) == 3 else Price.fromstring(written).currency or ""
+    sign = written.upper() if written.isalpha() else Price.fromstring(written).currency or ""
     return sign if re.fullmatch("[A-Z]{3}", sign) else _CURRENCY_SIGNS.get(sign, "")
 
 

@@ -9,7 +9,7 @@ from crawler.pages import numbers, vocabulary
 from crawler.pages.breadcrumbs import breadcrumbs
 from crawler.pages.embedded import first, plain
 from crawler.pages.headings import main_heading, product_title
-from crawler.pages.markup import UNKNOWN_ADDRESS, Page, text
+from crawler.pages.markup import Page, text
 from crawler.pages.platforms import platform_id
 from crawler.pages.related import cut_out_panels, stated_links
 from crawler.pages.schema_org import json_ld, microdata
@@ -41,7 +41,7 @@ def parse_product(page: Page, *, expected: bool = False) -> Product | None:
         own,
         "price" in fields,
         _PRODUCT_TYPE.fullmatch(page.metas.get("og:type", "")),
-        expected and _PRODUCT_ADDRESS.search(page.canonical_url),
+        expected and page.is_located and _PRODUCT_ADDRESS.search(page.canonical_url),
     ]
     if not title or not (any(declared) or (heading and display.offers_something())):
         return None
@@ -56,14 +56,13 @@ def parse_product(page: Page, *, expected: bool = False) -> Product | None:
             fields |= _known({name: find()})
     links = stated_links(page, own) | links
     path = breadcrumbs(page, items, title) or re.split(r"\s*>\s*", first(own, "category"))
-    url = "" if page.canonical_url == UNKNOWN_ADDRESS else page.canonical_url
-    fields["id"] = platform_id(page) or fields.get("id") or url
+    fields["id"] = platform_id(page) or fields.get("id") or page.canonical_url
     return Product(
         **fields,
         categories=tuple(filter(None, [CATEGORY_SEPARATOR.join(path)])),
         related=tuple(links),
         related_kinds=tuple(links.values()),
-        url=url,
+        url=page.canonical_url,
     )
 
 
@@ -96,5 +95,5 @@ def _fallbacks(page: Page, display: Display, fields: Fields) -> dict[str, Callab
 
 def _code_in_url(page: Page) -> str:
     """A shop that shows no article number has usually put it in the address."""
-    address = urlsplit(page.canonical_url)
+    address = urlsplit(page.canonical_url if page.is_located else "")
     return next(reversed(_CODE_IN_URL.findall(f"{address.path}?{address.query}")), "")

@@ -11,7 +11,7 @@ from crawler.pages.identities import Links
 from crawler.pages.markup import Node, Page, ancestors, attribute, names, same
 from crawler.pages.schema_org import Item
 from crawler.pages.tiles import PICTURE, products_in, targets
-from crawler.pages.urls import clean_url, is_within
+from crawler.pages.urls import clean_url
 from dataset.platforms.fields import dig
 from dataset.product import FILLER, RELATED
 
@@ -24,6 +24,7 @@ _MARKERS = (
     "[class*=similar i], [class*=also i], [class*=together i], [class*=complementary i]"
 )
 _MAX_HEADING = 100
+_MAX_MARKERS = 300
 _REACH = 6
 
 
@@ -31,9 +32,10 @@ def cut_out_panels(page: Page, heading: Node | None) -> Links:
     """Read the panels and take them out of the page, so that only its own product is left."""
     around_own = {heading, *ancestors(heading)} if heading else set()
     panels: dict[Node, tuple[str, list[str]]] = {}
-    for node in page.select(_MARKERS):
-        if node in around_own or not (kind := _kind_said(node) or _kind_named(node)):
-            continue
+    marked = (
+        (n, _kind_said(n) or _kind_named(n)) for n in page.select(_MARKERS) if n not in around_own
+    )
+    for node, kind in islice((pair for pair in marked if pair[1]), _MAX_MARKERS):
         if any(a in panels or a.tag in ("nav", "footer", "a") for a in ancestors(node)):
             continue
         for parts in _stretches(page, node, around_own):
@@ -56,7 +58,7 @@ def stated_links(page: Page, items: list[Item]) -> Links:
     for key, kind in (("isSimilarTo", vocabulary.SIMILAR), ("isRelatedTo", RELATED)):
         for other in dig(items, key):
             url = page.absolute(plain(other) or first(other, "url") or first(other, "@id"))
-            if url and is_within(url, page.url) and not page.is_at(url):
+            if url and page.is_home_to(url) and not page.is_at(url):
                 links.setdefault(clean_url(url), kind)
             elif not url and (sku := first(other, "sku") or first(other, "productID")):
                 links.setdefault(sku, kind)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import islice
 
-from crawler.pages.markup import UNKNOWN_ADDRESS, Node, Page, ancestors, attribute, names
+from crawler.pages.markup import Node, Page, ancestors, attribute, names
 from crawler.pages.urls import page_key
 
 PICTURE = "img, picture, figure, [style*=background-image], [data-bg], [data-bgset]"
@@ -23,7 +23,7 @@ def products_in(page: Page, parts: list[Node]) -> list[str]:
     urls: dict[str, str] = {}
     for link in (link for part in parts for link in part.css("a[href]")):
         url = page.destination(link)
-        if url and page_key(url) != "/" and not _NOT_A_PRODUCT.search(url) and _is_tiles_own(link):
+        if url and _may_be_product(url, page) and _is_tiles_own(link):
             links[urls.setdefault(page_key(url), url)].append(link)
     alike = [url for url in links if _is_addressed_like(url, page)]
     pictured = [url for url, nodes in links.items() if any(n.css_first(PICTURE) for n in nodes)]
@@ -43,6 +43,13 @@ def targets(node: Node) -> set[str]:
     return {href.split("?")[0] for href in hrefs if not href.startswith(("#", "javascript:"))}
 
 
+def _may_be_product(url: str, page: Page) -> bool:
+    """Some shops do keep their products under `/category/` or `/brands/`."""
+    sign = _NOT_A_PRODUCT.search(url)
+    is_usual_here = sign and sign[0] in page.url and _is_addressed_like(url, page)
+    return page_key(url) != "/" and (not sign or bool(is_usual_here))
+
+
 def _is_tiles_own(link: Node) -> bool:
     is_paid_for = "sponsored" in attribute(link, "rel") + names(link) + names(link.parent or link)
     return not is_paid_for and not _SEE_ALL.match(link.text())
@@ -60,7 +67,7 @@ def _stands_in_tile(link: Node) -> bool:
 
 def _is_addressed_like(url: str, page: Page) -> bool:
     """As deep as the page's own address, and in the same section if that has sections."""
-    if page.url == UNKNOWN_ADDRESS:
+    if not page.is_located:
         return True
     theirs, ours = _steps(url), _steps(page.canonical_url)
     return len(theirs) == len(ours) and (theirs[0] == ours[0] or not _has_sections(url))

@@ -24,12 +24,15 @@ _FILE = re.compile(
     re.IGNORECASE,
 )
 _ACTION = re.compile(
-    r"/(cart|basket|bag|checkout|log-?(in|out)|sign-?(in|out|up)|(my-?)?account|wish-?list|compare"
-    r"|wp-admin|wp-login)(\.\w+)?([/?]|$)"
+    r"^(/[a-z]{2}(-[a-z]{2})?)?/(cart|checkout|log-?(in|out)|sign-?(in|out|up)|(my-?)?account"
+    r"|wish-?list|wp-admin|wp-login)[/?.]"
+    # A bag or a basket may also be for sale.
+    r"|/(cart|basket|bag|wish-?list|compare)/(add|remove|change|update|clear)[/?.]"
     r"|[?&](add[-_]?to[-_]?\w+|remove[-_]\w+|action=(add|buy|remove)\w*|_wpnonce)\b"
     r"|[?&]route=(checkout|account)",
     re.IGNORECASE,
 )
+_NAMED_BY_REFERENCE = re.compile(r"\.(php|aspx?|jsp|cfm)\?(ref|sid)=[^&]*$", re.IGNORECASE)
 
 
 def web_url(base: str, href: Any) -> str:
@@ -50,6 +53,8 @@ def clean_url(url: str) -> str:
     """Without the fragment, and whatever only tracks the visitor or picks a variant."""
     parts = urlsplit(url)
     kept = [pair for pair in parts.query.split("&") if not _TRACKING.fullmatch(pair.split("=")[0])]
+    if _NAMED_BY_REFERENCE.search(url):
+        kept = [parts.query]
     path = _WITHIN_COLLECTION.sub("", _SESSION_IN_PATH.sub("", parts.path))
     return parts._replace(path=path, query="&".join(filter(None, kept)), fragment="").geturl()
 
@@ -68,6 +73,11 @@ def is_within(url: str, shop_url: str, *, subdomains: bool = False) -> bool:
     (host, port), (home, home_port) = _server(address.netloc), _server(urlsplit(shop_url).netloc)
     same_host = host == home or (subdomains and host.endswith(f".{home}"))
     return address.scheme in ("http", "https") and same_host and port == home_port
+
+
+def host_of(url: str) -> str:
+    """Without `www`."""
+    return _server(urlsplit(url).netloc)[0]
 
 
 @lru_cache(maxsize=256)

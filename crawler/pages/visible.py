@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from crawler.pages import numbers, vocabulary
 from crawler.pages.headings import words
 from crawler.pages.markup import attribute, lines, text
 from crawler.pages.shown_price import shown_price
 from crawler.pages.surroundings import Surroundings
+from crawler.pages.urls import page_key
 
 _BRANDS = (
     "[class*=brand i], [id*=brand i], [class*=vendor i], [class*=manufacturer i], "
     "[itemprop=brand], [data-brand]"
 )
+_DESCRIPTIONS = "[itemprop=description], [id*=description i], [class*=description i]"
 _AFTER_LABEL = r" ?[:#：]+\s*|\n[:\s]*|(?<=#)| (?=\S*\d\S*\n)"
 _LABELLED = {
     field: re.compile(rf"\n(?:{label.pattern})(?:{_AFTER_LABEL})(?P<value>.{{1,60}})(?=\n)")
@@ -26,6 +28,7 @@ _REVIEWS = re.compile(
     r"(\d[\d,.]*) (?:customer )?(?:reviews?|ratings?|bewertungen|avis|opiniones)\b"
 )
 _NEAR_LINES = 25
+_MAX_LABELS = 10
 
 
 class Display(Surroundings):
@@ -59,20 +62,15 @@ class Display(Surroundings):
         return numbers.count(reviews[1]) if reviews else None
 
     def description(self) -> str:
-        for node in self.nearby(
-            "[itemprop=description], [id*=description i], [class*=description i]"
-        ):
-            if (
-                node.tag not in ("a", "li", "button")
-                and len(node.text().split()) > 2
-                and not self.in_tile(node)
-            ):
+        for node in self.nearby(_DESCRIPTIONS):
+            is_prose = node.tag not in ("a", "li", "button") and len(node.text().split()) > 2
+            if is_prose and not self.in_tile(node):
                 return "\n".join(lines(node))
         return ""
 
     def labelled(self, field: str) -> Iterator[str]:
         """Values that follow a label, such as "Brand:", in running text or a table."""
-        for match in _LABELLED[field].finditer(self._lower):
+        for match in islice(_LABELLED[field].finditer(self._lower), _MAX_LABELS):
             value = self._text[match.start("value") : match.end("value")].strip("\u200e\u200f :")
             if self.is_own(value):
                 yield value
@@ -102,7 +100,7 @@ class Display(Surroundings):
         for link in self.page.select("a[href]"):
             name = link.text().strip()
             leads = any(start.startswith(f"{name.casefold()} ") for start in starts)
-            if leads and len(name.split()) <= 3 and self.page.destination(link):
+            if leads and len(name.split()) <= 3 and page_key(self.page.destination(link)) != "/":
                 yield name
 
     def _said(self, pattern: re.Pattern[str]) -> re.Match[str] | None:

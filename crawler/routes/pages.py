@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from crawler.errors import Cause, Dropped
 from crawler.ledger import LinksUnknown
+from crawler.middlewares.robots import FORBIDDEN
 from crawler.pages.identities import is_address
 from crawler.pages.listing import all_links, is_later_page, is_same_list, list_key
 from crawler.pages.markup import Page
@@ -108,7 +109,7 @@ class PageWalk:
     async def _open(self, url: str) -> _Findings:
         self._barren += 1
         try:
-            page, is_hindered = await self._visit.page(url)
+            page, hindrances = await self._visit.page(url)
             with reading(url):
                 links = all_links(page) if self._follows_links else []
                 product = parse_product(page)
@@ -120,10 +121,10 @@ class PageWalk:
                 self._ledger.gaps[f"a page was lost ({problem})"] = None
             return _Findings()
         links += filter(is_address, product.related) if self._follows_panels else ()
-        return _Findings(self._admit(product, url, page, is_hindered=is_hindered), links)
+        return _Findings(self._admit(product, url, page, hindrances), links)
 
     def _admit(
-        self, product: Product, url: str, page: Page, *, is_hindered: bool
+        self, product: Product, url: str, page: Page, hindrances: list[str]
     ) -> Product | None:
         self._barren = 0
         if not self._visit.wants(product):
@@ -132,7 +133,8 @@ class PageWalk:
         if admitted is None:
             self._ledger.drop("page", url, "a variant or repeat of another product")
             return None
-        if is_hindered and not admitted.related:
+        if hindrances and not admitted.related:
+            self._ledger.withheld |= FORBIDDEN in hindrances
             admitted = LinksUnknown.of(admitted)
         return self._ledger.note_product(admitted)
 

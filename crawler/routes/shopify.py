@@ -17,7 +17,7 @@ from crawler.routes.json_pages import JsonPages, Record
 from crawler.routes.service import LinkService
 from crawler.routes.sitemaps import sitemap_urls
 from crawler.visit import Visit, reading
-from dataset.platforms.fields import code, dig
+from dataset.platforms.fields import code, codes, dig
 from dataset.platforms.shopify import is_shopify_product, shopify_product
 from dataset.product import COMPLEMENTARY, FILLER, RELATED, Product
 
@@ -52,15 +52,20 @@ class Shopify:
 
     async def category(self, url: str) -> AsyncIterator[Product]:
         path = urlsplit(url).path.rstrip("/")
-        async for product in self._products(self._pages(path)):
+        shelf = self._ledger.shelves.setdefault(path.rpartition("/")[2], [])
+        async for product in self._products(self._pages(path), shelf):
             yield product
 
     def _pages(self, collection: str) -> JsonPages:
         url = urljoin(self._home, f"{collection}/products.json?limit={PAGE_SIZE}")
         return JsonPages(self._visit, url, PAGE_SIZE, _records_in)
 
-    async def _products(self, pages: AsyncIterable[list[Record]]) -> AsyncIterator[Product]:
+    async def _products(
+        self, pages: AsyncIterable[list[Record]], shelf: list[str] | None = None
+    ) -> AsyncIterator[Product]:
         async for records in pages:
+            if shelf is not None:
+                shelf += codes(records, "handle")
             jobs = (self._product(r) for r in records if not self._visit.is_done(code(r, "handle")))
             async for product in self._visit.fetch.each(jobs):
                 if product:

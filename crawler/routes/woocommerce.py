@@ -7,6 +7,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from scrapy import Request
 from w3lib.url import add_or_replace_parameters
 
+from crawler.ledger import LinksUnknown
 from crawler.pages.identities import Links, links_of, with_links
 from crawler.pages.platforms import wordpress_api
 from crawler.routes.json_pages import JsonPages, Record
@@ -65,7 +66,9 @@ class WooCommerce:
             return self._visit.ledger.note_page_links(product)
         request = Request(add_or_replace_parameters(self._url, {"related": product.id}))
         chosen = links_of(product)
-        shuffled = await self._service.ask(request, _links_in) or {}
+        shuffled = await self._service.ask(request, _links_in)
+        if shuffled is None:
+            return product if chosen else LinksUnknown.of(product)
         return with_links(product, chosen | {i: FILLER for i in shuffled if i not in chosen})
 
 

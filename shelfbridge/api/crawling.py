@@ -53,7 +53,8 @@ def crawl(
         status = store.status(options.shop)
     if exit_code:
         outcome = status["outcome"].item()
-        raise InputError(f"the crawl failed: {'see above' if outcome == FINISHED else outcome}")
+        is_unexplained = outcome == FINISHED or outcome.startswith("running")
+        raise InputError(f"the crawl failed: {'see above' if is_unexplained else outcome}")
     return status
 
 

@@ -49,10 +49,15 @@ def test_an_id_is_the_pages_own_or_its_address_or_its_files_name():
             '<link rel=canonical href="https://a.example/b">' + same_sku + stool.format("Rug"),
         ),
         saved("c.html", stool.format("Bench")),
-        saved("other/c.html", stool.format("Table")),
+        saved("other/c.html", stool.format("Bench")),
     ]
     found = shelfbridge.extract(*files)
-    assert found["id"].tolist() == ["1", "https://a.example/b", "c.html", "c.html Table"]
+    assert found["id"].tolist() == [
+        "1",
+        "https://a.example/b",
+        "c.html",
+        f"{Path.cwd()}/other/c.html",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -78,3 +83,20 @@ def test_macys_pages_are_read_by_the_macys_parser():
 
 def test_the_real_macys_pages():
     assert shelfbridge.extract(real_data("macys"))["id"].tolist() == ["2544700", "1591625"]
+
+
+def test_pages_that_state_no_address_link_to_each_other_by_file():
+    page = (
+        "<h1>{}</h1><b>$5</b><h2>You may also like</h2><a href={}><img></a><a href=/rug><img></a>"
+    )
+    saved("pages/a.html", page.format("Stool", "b.html"))
+    saved("pages/b.html", page.format("Bench", "https://shop.example/lamp"))
+    found = shelfbridge.extract("pages")
+    assert found["related"].tolist() == [["b.html", "/rug"], ["https://shop.example/lamp", "/rug"]]
+    assert found["url"].tolist() == ["", ""]
+
+
+def test_two_shops_may_sell_one_product_at_one_path():
+    page = mug_pages(mugs(3))[mug_path(1)]
+    files = [saved(f"{s}.html", page, f"https://{s}.example{mug_path(1)}") for s in "ab"]
+    assert shelfbridge.extract(*files)["id"].tolist() == ["M1", f"https://b.example{mug_path(1)}"]

@@ -78,7 +78,7 @@ def test_a_shopify_collection_whose_theme_has_the_links_in_the_page():
         )
         shop.crawl("-a", "categories=/collections/pots")
     assert stored()["related"].to_dict() == {"pot-1": [], "pot-3": ["pot-1"]}
-    assert stored().loc["pot-3", "rating"] == 4.5
+    assert stored().loc["pot-3", ["rating", "listing_rank"]].tolist() == [4.5, 1]
 
 
 def test_past_shopifys_last_page_the_sitemap_takes_over():

@@ -106,3 +106,26 @@ def test_a_mistake_is_named_before_anything_starts(site, options, cause, tmp_pat
 def test_scrapy_names_a_mistyped_argument(shop):
     assert "no argument 'max_page'" in shop.crawl("-a", "max_page=3", exit_code=1)
     assert not shop.visits
+
+
+def test_products_are_not_lost_to_their_addresses_or_names(shop):
+    def page(name, canonical):
+        data = f'{{"@type": "Product", "name": "{name}"}}'
+        return (
+            f'<title>{name} - Shop</title><link rel=canonical href="{canonical}">'
+            f"<script type=application/ld+json>{data}</script>"
+        )
+
+    shop.replies = {
+        "/products/basket": page("Basket", "/products"),
+        "/bag/tote": page("Tote", "/products"),
+        "/item.php?id=1": page("Blue mug 1", "/item.php"),
+        "/item.php?id=2": page("Blue mug 2", "/item.php"),
+        "/item.php?ref=3": page("Access Denied", "/"),
+        "/item.php?ref=4": page("Just a Moment", "/"),
+    }
+    forbidden = [f"/search?q={n}" for n in range(10)]
+    shop.replies["/"] = "".join(f'<a href="{path}">Go</a>' for path in [*shop.replies, *forbidden])
+    shop.replies["/robots.txt"] = "User-agent: *\nDisallow: /search"
+    shop.crawl()
+    assert stored()["title"].nunique() == 6

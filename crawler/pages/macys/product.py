@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from crawler.pages.embedded import first, plain, plain_lines
 from crawler.pages.macys.urls import also_shopped_position, product_id, product_url
-from crawler.pages.markup import UNKNOWN_ADDRESS, Page, UnreadableError, attribute, text
+from crawler.pages.markup import Page, UnreadableError, attribute, text
 from crawler.pages.schema_org import Item, json_ld, of_type
 from crawler.pages.stated import from_schema
 from dataset.platforms.fields import dig
@@ -19,7 +19,7 @@ _OWN_MARKUP = "div.cmioProductThumbnail, a[href*=zMCOM-NAVAPP], #longDescription
 
 
 def is_macys(page: Page) -> bool:
-    if page.url != UNKNOWN_ADDRESS:
+    if page.is_located:
         host = f".{urlsplit(page.url).hostname}"
         return bool(product_id(page.url)) or host.endswith(".macys.com")
     return any(s.id == "productMktData" for s in page.scripts) or bool(page.select(_OWN_MARKUP))
@@ -43,7 +43,7 @@ def parse_product(page: Page) -> Product | None:
         categories=_categories(page),
         related=related,
         related_kinds=(ALSO_SHOPPED,) * len(related),
-        url="" if page.url == UNKNOWN_ADDRESS else product_url(page.url),
+        url=product_url(page.url),
     )
 
 
