@@ -7,6 +7,7 @@ from crawler.pages.breadcrumbs import breadcrumbs
 from crawler.pages.embedded import first
 from crawler.pages.headings import main_heading
 from crawler.pages.markup import Page, attribute, text
+from crawler.pages.patience import limited_time
 from crawler.pages.schema_org import json_ld, of_type
 from crawler.pages.urls import clean_url, page_key
 from dataset.platforms.fields import dig
@@ -29,6 +30,7 @@ class Listing:
     next_page: str
 
 
+@limited_time()
 def parse_listing(page: Page) -> Listing:
     """Its entries are all links outside the menus; which of them are products shows later."""
     items = json_ld(page)

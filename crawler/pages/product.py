@@ -10,6 +10,7 @@ from crawler.pages.breadcrumbs import breadcrumbs
 from crawler.pages.embedded import first, plain
 from crawler.pages.headings import main_heading, product_title
 from crawler.pages.markup import Page, text
+from crawler.pages.patience import limited_time
 from crawler.pages.platforms import platform_id
 from crawler.pages.related import cut_out_panels, stated_links
 from crawler.pages.schema_org import json_ld, microdata
@@ -23,6 +24,7 @@ _PRODUCT_ADDRESS = re.compile(r"/(products?|produkt|produit|p|pdp|dp|item|itm)/[
 _CODE_IN_URL = re.compile(r"(?<![A-Za-z0-9])[a-z]?(\d{5,}|(?=[A-Z]*\d)[A-Z0-9]{8,})(?![A-Za-z0-9])")
 
 
+@limited_time()
 def parse_product(page: Page, *, expected: bool = False) -> Product | None:
     """None for a page that has no product of its own. Links' targets are still addresses.
 

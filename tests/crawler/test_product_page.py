@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from crawler.pages import numbers
 from crawler.pages.macys import product as macys
 from crawler.pages.macys.category import parse_category
-from crawler.pages.markup import Page
+from crawler.pages.markup import Page, UnreadableError
 from crawler.pages.product import parse_product
 from crawler.pages.urls import clean_url, is_within, page_key
 from dataset.product import Product
@@ -262,3 +262,9 @@ def test_no_shape_of_data_breaks_a_parser(data):
             assert product.price is None or 0 < product.price < 1e12
             assert product.rating is None or 0 < product.rating <= 5
     assert parse_category(Page(html, URL)).products == {}
+
+
+def test_a_page_that_would_take_for_ever_is_given_up(monkeypatch):
+    monkeypatch.setattr("crawler.pages.patience.MAX_CPU_SECONDS", 0.1)
+    with pytest.raises(UnreadableError, match="seconds to read"):
+        read("<h1>Oak Stool</h1>" + "<div class=price>1 " * 4000)

@@ -8,6 +8,7 @@ from crawler.pages.embedded import first, first_js_value, plain
 from crawler.pages.listing import OUTSIDE_MENUS
 from crawler.pages.macys.urls import category_id, is_subcategory, product_id, product_url
 from crawler.pages.markup import Page, attribute
+from crawler.pages.patience import limited_time
 from crawler.pages.schema_org import json_ld, of_type
 from dataset.platforms.fields import dig
 
@@ -24,6 +25,7 @@ class CategoryPage:
     next_page: str
 
 
+@limited_time()
 def parse_category(page: Page) -> CategoryPage:
     assignments = (_STATE.search(script.text()) for script in page.scripts)
     states = [first_js_value(assignment[1]) for assignment in assignments if assignment]

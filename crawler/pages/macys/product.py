@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from crawler.pages.embedded import first, plain, plain_lines
 from crawler.pages.macys.urls import also_shopped_position, product_id, product_url
 from crawler.pages.markup import Page, UnreadableError, attribute, text
+from crawler.pages.patience import limited_time
 from crawler.pages.schema_org import Item, json_ld, of_type
 from crawler.pages.stated import from_schema
 from dataset.platforms.fields import dig
@@ -25,6 +26,7 @@ def is_macys(page: Page) -> bool:
     return any(s.id == "productMktData" for s in page.scripts) or bool(page.select(_OWN_MARKUP))
 
 
+@limited_time()
 def parse_product(page: Page) -> Product | None:
     """None for a page that shows no product."""
     items = [*of_type(json_ld(page), "Product")[:1], _loose_microdata(page)]
