@@ -72,7 +72,7 @@ class Display(Surroundings):
         """Values that follow a label, such as "Brand:", in running text or a table."""
         for match in islice(_LABELLED[field].finditer(self._lower), _MAX_LABELS):
             value = self._text[match.start("value") : match.end("value")].strip("\u200e\u200f :")
-            if self.is_own(value):
+            if self.is_own(value) or self.is_own(self._text[match.start() : match.start("value")]):
                 yield value
 
     def code(self, field: str) -> str:
@@ -100,7 +100,8 @@ class Display(Surroundings):
         for link in self.page.select("a[href]"):
             name = link.text().strip()
             leads = any(start.startswith(f"{name.casefold()} ") for start in starts)
-            if leads and len(name.split()) <= 3 and page_key(self.page.destination(link)) != "/":
+            is_short = leads and len(name.split()) <= 3 and name != title
+            if is_short and page_key(self.page.destination(link)) != "/":
                 yield name
 
     def _said(self, pattern: re.Pattern[str]) -> re.Match[str] | None:

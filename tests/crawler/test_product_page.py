@@ -268,3 +268,8 @@ def test_a_page_that_would_take_for_ever_is_given_up(monkeypatch):
     monkeypatch.setattr("crawler.pages.patience.MAX_CPU_SECONDS", 0.1)
     with pytest.raises(UnreadableError, match="seconds to read"):
         read("<h1>Oak Stool</h1>" + "<div class=price>1 " * 4000)
+
+
+def test_a_brand_that_is_a_link_is_no_tile():
+    page = '<h1>Oak Stool</h1><b>$5</b><ul><li>Brand: <a href="/corvo">Corvo</a></ul>'
+    assert read(page).brand == "Corvo"
