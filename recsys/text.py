@@ -40,19 +40,22 @@ class Tokens:
         wanted = (words.str.len() > 1) & ~words.isin(STOP_WORDS if drop_stop_words else ())
         stems = pd.Series(Stemmer.Stemmer("english").stemWords(list(words))) if stem else words
         term_of_word = pd.factorize(stems.where(wanted))[0]
-        vocabulary = pd.Index(words[wanted & ~stems.where(wanted).duplicated()])
+        vocabulary = pd.Index(words[wanted & ~stems.where(wanted).duplicated()], dtype="str")
         terms = term_of_word[encoded.indices.to_numpy()]
         documents = pc.list_parent_indices(split).to_numpy()
         return cls(documents[terms >= 0], terms[terms >= 0], vocabulary, len(texts))
 
     def counts(self) -> sparse.csr_array:
-        return self._count(self.documents, self.terms, len(self.vocabulary))
+        shape = self.document_count, len(self.vocabulary)
+        return sparse.csr_array((np.ones(len(self.terms)), (self.documents, self.terms)), shape)
 
-    def bigram_counts(self) -> sparse.csr_array:
-        joined = self.documents[:-1] == self.documents[1:]
-        pairs = (self.terms[:-1] * len(self.vocabulary) + self.terms[1:])[joined]
-        bigrams, distinct = pd.factorize(pairs)
-        return self._count(self.documents[1:][joined], bigrams, len(distinct))
+    def bigrams(self) -> "Tokens":
+        """Each two words in a row as one term."""
+        joined, words = self.documents[:-1] == self.documents[1:], self.vocabulary
+        terms, pairs = pd.factorize((self.terms[:-1] * len(words) + self.terms[1:])[joined])
+        first, second = np.divmod(pairs, max(len(words), 1))
+        vocabulary = words[first] + " " + words[second]
+        return Tokens(self.documents[1:][joined], terms, vocabulary, self.document_count)
 
     def character_counts(self) -> sparse.csr_array:
         """Runs of three and of four characters within words, which survive most respellings."""
@@ -64,10 +67,6 @@ class Tokens:
             (np.ones(len(codes)), codes, starts), (len(runs), len(distinct))
         )
         return self.counts() @ spelling
-
-    def _count(self, documents: Ints, terms: Ints, width: int) -> sparse.csr_array:
-        shape = (self.document_count, width)
-        return sparse.csr_array((np.ones(len(terms)), (documents, terms)), shape=shape)
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
@@ -87,7 +86,7 @@ class TextParameters(Parameters):
         """A row for each product, such that inner products are ContentSimilarity (equation 5)."""
         texts = pd.concat([left.text, right.text])
         tokens = Tokens.words(texts, stem=self.stem, drop_stop_words=self.drop_stop_words)
-        unigrams, bigrams = tf_idf(tokens.counts()), tf_idf(tokens.bigram_counts())
+        unigrams, bigrams = tf_idf(tokens.counts()), tf_idf(tokens.bigrams().counts())
         vectors = sparse.hstack([unigrams, np.sqrt(self.beta) * bigrams], format="csr")
         ours, theirs = vectors[: len(left)], vectors[len(left) :]
         # A term that only one shop uses adds nothing to any product between the shops.

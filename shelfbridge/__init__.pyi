@@ -1,6 +1,8 @@
+from .api.assortment import gaps, report
 from .api.building import build
 from .api.catalogues import export, import_catalogues, status
 from .api.crawling import crawl
+from .api.demo import run_demo
 from .api.experiments import experiment
 from .api.extracting import extract
 from .api.linking import link
@@ -15,10 +17,13 @@ __all__ = [
     "experiment",
     "export",
     "extract",
+    "gaps",
     "import_catalogues",
     "link",
     "load_suggester",
     "related",
+    "report",
+    "run_demo",
     "status",
     "suggest",
     "train",

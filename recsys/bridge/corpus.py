@@ -46,7 +46,7 @@ class Corpus:
             "spelling": title.character_counts(),
             "brand": _words(products["brand"]).character_counts(),
             "words": text.counts(),
-            "phrases": text.bigram_counts(),
+            "phrases": text.bigrams().counts(),
         }
         sentences = [sentence.strip() for shop in shops for sentence in shop.text]
         return cls(

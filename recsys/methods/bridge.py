@@ -1,18 +1,16 @@
 import numpy as np
 import pandas as pd
 from pydantic import ConfigDict, Field
-from scipy import sparse
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from recsys.bridge.choice import choose_links
+from recsys.bridge.connection import Connection
 from recsys.bridge.corpus import Corpus, Encoder
 from recsys.bridge.ranker import Ranker, shipped_ranker
-from recsys.bridge.reasons import Reasons
 from recsys.bridge.scoring import Scoring
-from recsys.pairs import Pairs
 from recsys.recommender import Recommender
-from recsys.sameness.matching import RELATED, SAME, Matches, match
+from recsys.sameness.matching import match
 
 _MAX_TOP = 1000
 
@@ -39,38 +37,21 @@ class Bridge(Recommender):
     tile_size: int = Field(4500, ge=200, description="The most products that are compared at once")
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
-        if min(top, len(right)) > _MAX_TOP:
+        top = min(top, len(right))
+        if top > _MAX_TOP:
             raise InputError(f"bridge ranks at most {_MAX_TOP:,} products for each, not {top:,}")
-        return self._link(left, right, min(top, len(right)))
+        connection = self.connect(left, right, at_least=top)
+        return connection.describe(connection.pairs.best_of_each_row(np.full(len(left), top)))
 
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
-        return self._link(left, right, None)
+        connection = self.connect(left, right)
+        links = choose_links(connection.pairs, left.adjacency, right.adjacency, self.spread)
+        return connection.describe(links.distinct())
 
-    def _link(self, left: Catalogue, right: Catalogue, top: int | None) -> pd.DataFrame:
+    def connect(self, left: Catalogue, right: Catalogue, at_least: int = 1) -> Connection:
+        """Score every candidate pair, with `at_least` of them for each left product."""
         corpus = Corpus.of([left, right], self.encoder)
-        candidates = max(self.candidates, top or 0)
+        candidates = max(self.candidates, at_least)
         scoring = Scoring(corpus, len(left), max(self.tile_size, 3 * candidates), candidates)
         ranker = scoring.tuned(self.ranker, self.cuts, np.random.default_rng(self.seed))
-        related, matches = scoring.probabilities(ranker), match(left, right)
-        pairs = _same_or_related(matches, related, (len(left), len(right)))
-        if top:
-            links = pairs.best_of_each_row(np.full(len(left), top))
-        else:
-            links = choose_links(pairs, left.adjacency, right.adjacency, self.spread).distinct()
-
-        findings = matches.findings(links.rows, links.columns)
-        reasons = Reasons(corpus, left, right).of(links)
-        return links.to_frame(left, right).assign(
-            relation=np.where(findings == "", RELATED, SAME),
-            reason=np.where(findings == "", np.array(reasons, object), "same product: " + findings),
-        )
-
-
-def _same_or_related(matches: Matches, related: Pairs, shape: tuple[int, int]) -> Pairs:
-    same, linked = (
-        sparse.csr_array((p.scores + 1e-12, (p.rows, p.columns)), shape=shape)
-        for p in (matches.pairs, related)
-    )
-    either = sparse.coo_array(same + linked - same.multiply(linked))
-    rows, columns = (np.asarray(ends, np.int64) for ends in either.coords)
-    return Pairs(rows, columns, either.data.clip(max=1))
+        return Connection(left, right, corpus, scoring.probabilities(ranker), match(left, right))

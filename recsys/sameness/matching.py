@@ -17,6 +17,7 @@ from recsys.vectors import cosine_tf_idf
 
 SAME, RELATED = "same", "related"
 _CANDIDATES = 5
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,15 @@ class Matches:
     """The likeliest pairs, scored by their probability."""
     best_findings: list[str]
 
+    @property
+    def likely(self) -> Pairs:
+        return self.pairs[self.pairs.scores > _LIKELY]
+
     def findings(self, rows: Ints, columns: Ints) -> NDArray[np.object_]:
         """Why each of these pairs is one product; empty for those that probably are not."""
         likely = {
             (self.pairs.rows[at], self.pairs.columns[at]): self.best_findings[at]
-            for at in np.flatnonzero(self.pairs.scores > 0.5)
+            for at in np.flatnonzero(self.pairs.scores > _LIKELY)
         }
         return np.array([likely.get(pair, "") for pair in zip(rows, columns, strict=True)], object)
 

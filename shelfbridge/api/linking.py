@@ -10,10 +10,12 @@ from dataset.files.layout import Choices
 from dataset.files.writing import write_table
 from dataset.location import Location
 from recsys.configuration import configure
+from recsys.feedback import corrected, within
 from recsys.methods import RECOMMENDERS
 from recsys.narrowing import narrowed
 from recsys.recommender import Recommender
 from recsys.sameness.matching import relations
+from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source, checked_output, load
 from shelfbridge.defaults import DEFAULT_METHOD
@@ -28,6 +30,7 @@ def link(
     top: int | None = None,
     min_score: float | None = None,
     categories: Sequence[str] = (),
+    feedback: Source | None = None,
     orders: Source | None = None,
     dates: str | None = None,
     encoder: str | None = None,
@@ -41,7 +44,7 @@ def link(
     """The links that the method chooses or, with `top`, the best for every left product."""
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
-    path = checked_output(out, db, left, right, orders)
+    path = checked_output(out, db, left, right, orders, feedback)
     methods = configure(RECOMMENDERS, [method], {"seed": seed, **(parameters or {})})
     if min_score is not None and methods[method].gives_probabilities and not 0 <= min_score <= 1:
         raise InputError(f"{method}'s scores are probabilities: give a least score from 0 to 1")
@@ -51,18 +54,19 @@ def link(
         from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
 
         ours = with_order_links(ours, orders, columns=columns, dates=dates)
+    (verdicts,) = verdicts_for(feedback, ours, [theirs])
     ours, theirs = narrowed(ours, theirs, categories)
     for shop in (ours, theirs):
         check_signals(shop, methods[method], method)
 
     recommender = equipped(methods, encoder, ranker)[method]
     with working("Linking"):
-        links = recommender.rank(ours, theirs, top) if top else recommender.choose(ours, theirs)
+        links = _links(recommender, ours, theirs, top, within(verdicts, ours, theirs))
     if not (links["score"] > 0).any():
         raise InputError(f"{method} finds nothing in common between {ours.name} and {theirs.name}")
     if min_score is not None:
         links = links[links["score"] >= min_score].reset_index(drop=True)
-    links = _described(links, ours, theirs)
+    links = _with_titles(links, ours, theirs)
     if path:
         write_table(links, path)
     return links
@@ -78,9 +82,25 @@ def check_signals(shop: Catalogue, recommender: Recommender, method: str) -> Non
         )
 
 
-def _described(links: pd.DataFrame, ours: Catalogue, theirs: Catalogue) -> pd.DataFrame:
+def _links(
+    recommender: Recommender,
+    ours: Catalogue,
+    theirs: Catalogue,
+    top: int | None,
+    verdicts: pd.DataFrame,
+) -> pd.DataFrame:
+    # Spare links take the places of rejected ones.
+    spare = max(verdicts["left_id"].value_counts(), default=0)
+    links = recommender.rank(ours, theirs, top + spare) if top else recommender.choose(ours, theirs)
     if "relation" not in links:
         links = links.assign(relation=relations(links, ours, theirs))
+    links = corrected(links, verdicts)
+    if top:
+        links = links.sort_values("left_id", kind="stable").groupby("left_id").head(top)
+    return links.reset_index(drop=True)
+
+
+def _with_titles(links: pd.DataFrame, ours: Catalogue, theirs: Catalogue) -> pd.DataFrame:
     for place, (side, shop) in enumerate({"left": ours, "right": theirs}.items(), start=4):
         titles = shop.products["title"].array.take(shop.rows_of(links[f"{side}_id"]))
         links.insert(place, f"{side}_title", titles)

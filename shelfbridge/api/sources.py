@@ -79,6 +79,16 @@ def open_source(
     return Opened(linked, [*opened.sources, f"Links from {name_of(link_file)}"])
 
 
+def changes_of(source: Source, db: Location) -> pd.DataFrame | None:
+    """What a stored shop's last run changed; None for any other source, which has no past."""
+    if isinstance(source, pd.DataFrame) or is_url(source) or _as_file(source):
+        return None
+    from dataset.store import Store
+
+    with Store(db) as store:
+        return store.changes(str(source))
+
+
 def as_input(source: Source, encoding: str) -> Origin | pd.DataFrame:
     return source if isinstance(source, pd.DataFrame) else Origin.of(source, encoding)
 

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from dataset.errors import InputError
-from shelfbridge.cli import catalogues, crawling, linking, purchases, research
+from shelfbridge.cli import assortment, catalogues, crawling, linking, purchases, research
 
 app = typer.Typer(
     help="Connect two retailers' catalogues through their public recommendation links.",
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (crawling, catalogues, linking, purchases, research):
+for commands in (assortment, crawling, catalogues, linking, purchases, research):
     app.add_typer(commands.app)
 
 

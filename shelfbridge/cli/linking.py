@@ -19,6 +19,10 @@ Encoder = Annotated[
     ),
 ]
 Ranker = Annotated[Path | None, Option(help="A file from `train`, in place of bridge's own.")]
+Feedback = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Accepted and rejected links, as the report saves them."),
+]
 Categories = Annotated[
     list[str] | None, Option(help="Only this category, in each shop that has it; repeatable.")
 ]
@@ -36,6 +40,7 @@ def link(
     ] = None,
     min_score: Annotated[float | None, Option(help="Leave out links that score less.")] = None,
     category: Categories = None,
+    feedback: Feedback = None,
     orders: Annotated[
         str | None, Option(help="The left shop's order file, whose purchases become its links.")
     ] = None,
@@ -56,6 +61,7 @@ def link(
         top=top,
         min_score=min_score,
         categories=category or (),
+        feedback=feedback,
         orders=orders,
         dates=dates,
         encoder=encoder,

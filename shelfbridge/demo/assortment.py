@@ -13,7 +13,7 @@ _CATEGORIES = {
     "Men > Shirts": "Shirt",
     "Men > Jackets": "Jacket",
 }
-_STYLES = {
+STYLES = {
     "Evening": "satin sequin velvet beaded draped formal shimmer gala",
     "Office": "tailored pinstripe crisp structured twill classic pressed weekday",
     "Coastal": "linen striped breezy nautical sunwashed resort airy seaside",
@@ -38,14 +38,14 @@ def made_up_products(per_category: int = 300, seed: int = 0) -> list[Product]:
 
 def _category(category: str, first_id: int, size: int, rng: np.random.Generator) -> list[Product]:
     # Styles lie on a circle, so that each is near two others and the graph is connected.
-    taste = rng.uniform(0, len(_STYLES), size)
+    taste = rng.uniform(0, len(STYLES), size)
     demand = rng.lognormal(0, 0.8, size)
     products = [
         _product(str(first_id + row), category, taste[row], demand[row], rng) for row in range(size)
     ]
     for row, product in enumerate(products):
         gap = np.abs(taste - taste[row])
-        appeal = demand * np.exp(-5 * np.minimum(gap, len(_STYLES) - gap))
+        appeal = demand * np.exp(-5 * np.minimum(gap, len(STYLES) - gap))
         appeal[row] = 0
         targets = rng.choice(size, _LINKS_PER_PRODUCT, replace=False, p=appeal / appeal.sum())
         related = tuple(str(first_id + target) for target in targets)
@@ -62,7 +62,7 @@ def _product(
         return str(rng.choice(words.split()))
 
     def style_word() -> str:
-        styles = list(_STYLES.values())
+        styles = list(STYLES.values())
         return one_of(styles[int(np.floor(rng.normal(taste, 0.5))) % len(styles)])
 
     garment, colour = _CATEGORIES[category], one_of(_COLOURS)

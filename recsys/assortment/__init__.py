@@ -1,0 +1,1 @@
+"""What two shops' ranges have in common, and what each lacks."""

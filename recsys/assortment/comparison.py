@@ -1,0 +1,100 @@
+"""Two ranges side by side. Everything else in this package reads a `Comparison`."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dataset.catalogue import Catalogue
+from recsys.arrays import Mask
+from recsys.assortment.clusters import find_clusters
+from recsys.assortment.nearness import LookAlikes, Nearness
+from recsys.bridge.connection import Connection
+from recsys.feedback import REJECT, corrected
+from recsys.pairs import Pairs
+from recsys.sameness.matching import SAME
+
+_LINKS_KEPT = 5
+_PERHAPS_SAME = 0.1
+
+
+@dataclass(frozen=True)
+class Range:
+    """One shop as it stands towards the other."""
+
+    shop: Catalogue
+    nearness: Nearness
+    links: sparse.csr_array
+    """To the other shop's products, with their probabilities."""
+    matched: Mask
+    """Whether the other shop has, or may well have, the very product."""
+    clusters: pd.Series
+
+
+@dataclass(frozen=True)
+class Comparison:
+    ours: Range
+    theirs: Range
+    links: pd.DataFrame
+    """Each product's best few in the other shop, with `row` and `column` beside the ids."""
+    verdicts: pd.DataFrame
+
+    @classmethod
+    def of(cls, connection: Connection, verdicts: pd.DataFrame) -> Self:
+        left, right = connection.left, connection.right
+        links = corrected(connection.describe(_best_both_ways(connection)), verdicts)
+        links = links.assign(
+            row=left.rows_of(links["left_id"]), column=right.rows_of(links["right_id"])
+        )
+        shape = len(left), len(right)
+        scores = sparse.csr_array((links["score"], (links["row"], links["column"])), shape)
+
+        judged = _cells(verdicts, left, right)
+        rejected = _cells(verdicts[verdicts["verdict"] == REJECT], left, right)
+        perhaps = connection.matches.pairs[connection.matches.pairs.scores > _PERHAPS_SAME]
+        same = _cells(links[links["relation"] == SAME], left, right)
+        same |= set(zip(perhaps.rows, perhaps.columns, strict=True)) - judged
+
+        near_ours, near_theirs = Nearness.of_both(connection.corpus, len(left))
+        near_ours = _without(near_ours, rejected)
+        near_theirs = _without(near_theirs, {(column, row) for row, column in rejected})
+        names = find_clusters(connection.corpus, near_ours, near_theirs)
+        ours = Range(
+            left, near_ours, scores, _among(len(left), {r for r, _ in same}), names[: len(left)]
+        )
+        theirs = Range(
+            right,
+            near_theirs,
+            scores.T.tocsr(),
+            _among(len(right), {column for _, column in same}),
+            names[len(left) :].reset_index(drop=True),
+        )
+        return cls(ours, theirs, links, verdicts)
+
+
+def _best_both_ways(connection: Connection) -> Pairs:
+    pairs = connection.pairs
+    rightward = pairs.best_of_each_row(np.full(len(connection.left), _LINKS_KEPT))
+    leftward = pairs.transposed().best_of_each_row(np.full(len(connection.right), _LINKS_KEPT))
+    same = pairs[connection.matches.findings(pairs.rows, pairs.columns) != ""]
+    return Pairs.concatenate([rightward, leftward.transposed(), same]).distinct()
+
+
+def _cells(pairs: pd.DataFrame, left: Catalogue, right: Catalogue) -> set[tuple[int, int]]:
+    return set(zip(left.rows_of(pairs["left_id"]), right.rows_of(pairs["right_id"]), strict=True))
+
+
+def _among(size: int, rows: set[int]) -> Mask:
+    return np.isin(np.arange(size), list(rows))
+
+
+def _without(nearness: Nearness, rejected: set[tuple[int, int]]) -> Nearness:
+    """A product that a person has rejected as a link is no substitute either."""
+    rows, likeness = nearness.abroad.rows, nearness.abroad.likeness.copy()
+    for product, other in rejected:
+        likeness[product, rows[product] == other] = 0
+    order = np.argsort(-likeness, axis=1, kind="stable")
+    abroad = LookAlikes(np.take_along_axis(rows, order, 1), np.take_along_axis(likeness, order, 1))
+    return Nearness(nearness.home, abroad)

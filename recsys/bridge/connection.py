@@ -1,0 +1,38 @@
+"""All that `bridge` has found out about two shops."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from dataset.catalogue import Catalogue
+from recsys.bridge.corpus import Corpus
+from recsys.bridge.reasons import Reasons
+from recsys.pairs import Pairs
+from recsys.sameness.matching import RELATED, SAME, Matches
+
+
+@dataclass(frozen=True)
+class Connection:
+    left: Catalogue
+    right: Catalogue
+    corpus: Corpus
+    related: Pairs
+    matches: Matches
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Every candidate, with the probability that it is the same product or a related one."""
+        both = Pairs.concatenate([self.related, self.matches.pairs])
+        keys, pair = np.unique(both.rows * len(self.right) + both.columns, return_inverse=True)
+        log_neither = np.bincount(pair, np.log1p(-both.scores.clip(max=1 - 1e-15)))
+        return Pairs(keys // len(self.right), keys % len(self.right), -np.expm1(log_neither))
+
+    def describe(self, links: Pairs) -> pd.DataFrame:
+        findings = self.matches.findings(links.rows, links.columns)
+        reasons = np.array(Reasons(self.corpus, self.left, self.right).of(links), object)
+        return links.to_frame(self.left, self.right).assign(
+            relation=np.where(findings == "", RELATED, SAME),
+            reason=np.where(findings == "", reasons, "same product: " + findings),
+        )

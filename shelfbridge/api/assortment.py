@@ -1,0 +1,132 @@
+"""What to stock: `gaps` as a table, and `report` as a page."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from dataset.catalogue import Catalogue
+from dataset.errors import InputError
+from dataset.files.layout import Choices
+from dataset.files.writing import staged, write_table
+from dataset.location import Location
+from recsys.assortment.caveats import caveats
+from recsys.assortment.comparison import Comparison
+from recsys.assortment.rivals import merged_gaps
+from recsys.assortment.tables import VIEWS
+from recsys.feedback import within
+from recsys.methods.bridge import Bridge
+from recsys.narrowing import narrowed
+from shelfbridge.api.feedback import verdicts_for
+from shelfbridge.api.linking import check_signals
+from shelfbridge.api.models import equipped
+from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output, load
+from shelfbridge.progress import working
+from shelfbridge.report_page.page import report_page
+
+logger = logging.getLogger(__name__)
+
+
+def gaps(
+    ours: Source,
+    *theirs: Source,
+    view: str = "products",
+    top: int | None = None,
+    categories: Sequence[str] = (),
+    feedback: Source | None = None,
+    currency: str = "",
+    encoder: str | None = None,
+    ranker: PathLike | None = None,
+    columns: Choices | None = None,
+    out: PathLike | None = None,
+    db: Location = None,
+) -> pd.DataFrame:
+    """The rivals' products that we should consider, or another `view` of the comparison."""
+    if view not in VIEWS:
+        raise InputError(f"{view!r} is not a view; choose from {', '.join(VIEWS)}")
+    if top is not None and top < 1:
+        raise InputError(f"top must be 1 or more, not {top}")
+    path = checked_output(out, db, ours, *theirs, feedback)
+    job = _Job(categories, feedback, currency, encoder, ranker, columns, db)
+    comparisons = job.compare(ours, theirs)
+    for caveat in dict.fromkeys(c for comparison in comparisons for c in caveats(comparison)):
+        logger.info("%s", caveat)
+
+    tables = [VIEWS[view](c).assign(rival=c.theirs.shop.name) for c in comparisons]
+    if view == "products":
+        table = merged_gaps(tables, [comparison.theirs.shop for comparison in comparisons])
+    else:
+        table = pd.concat(tables, ignore_index=True)
+    table = table.iloc[:top]
+    if path:
+        write_table(table, path)
+    return table
+
+
+def report(
+    ours: Source,
+    *theirs: Source,
+    out: PathLike,
+    categories: Sequence[str] = (),
+    feedback: Source | None = None,
+    currency: str = "",
+    note: str = "",
+    encoder: str | None = None,
+    ranker: PathLike | None = None,
+    columns: Choices | None = None,
+    db: Location = None,
+) -> pd.DataFrame:
+    """Write one self-contained HTML file, and return its summary: a row for each rival."""
+    path = Path(out).expanduser()
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise InputError(f"{path}: the report must be a file whose name ends in .html")
+    job = _Job(categories, feedback, currency, encoder, ranker, columns, db)
+    comparisons = job.compare(ours, theirs)
+    page, summary = report_page(comparisons, [changes_of(rival, db) for rival in theirs], note)
+    with staged(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+        draft.replace(path.resolve())
+    return summary
+
+
+@dataclass(frozen=True)
+class _Job:
+    categories: Sequence[str]
+    feedback: Source | None
+    currency: str
+    encoder: str | None
+    ranker: PathLike | None
+    columns: Choices | None
+    db: Location
+
+    def compare(self, ours: Source, theirs: Sequence[Source]) -> list[Comparison]:
+        if not theirs:
+            raise InputError("name at least one rival to compare with")
+        our_shop, rivals = (
+            self._load(ours, "our shop"),
+            _named_apart([self._load(s, "the rival") for s in theirs]),
+        )
+        verdicts = verdicts_for(self.feedback, our_shop, rivals)
+        pairs = [narrowed(our_shop, rival, self.categories) for rival in rivals]
+        bridge = equipped({"bridge": Bridge()}, self.encoder, self.ranker)["bridge"]
+        with working("Comparing"):
+            return [
+                Comparison.of(bridge.connect(left, right), within(judged, left, right))
+                for (left, right), judged in zip(pairs, verdicts, strict=True)
+            ]
+
+    def _load(self, source: Source, frame_name: str) -> Catalogue:
+        shop = load(source, self.db, frame_name, self.columns)
+        check_signals(shop, Bridge(), "a comparison")
+        currencies = shop.products["currency"].replace("", self.currency.upper())
+        return replace(shop, products=shop.products.assign(currency=currencies))
+
+
+def _named_apart(rivals: list[Catalogue]) -> list[Catalogue]:
+    names = [rival.name for rival in rivals]
+    return [
+        replace(rival, name=f"{rival.name} {number}") if names.count(rival.name) > 1 else rival
+        for number, rival in enumerate(rivals, start=1)
+    ]

@@ -1,0 +1,28 @@
+"""The whole flow, offline, on two made-up shops."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from shelfbridge.api.assortment import report
+from shelfbridge.api.crawling import crawl
+from shelfbridge.api.sources import PathLike
+from shelfbridge.demo.plain_site import plain_pages
+from shelfbridge.demo.server import serving, static_site
+from shelfbridge.demo.shops import OURS, THEIRS, made_up_shops
+from shelfbridge.demo.site import site_pages
+
+
+def run_demo(*, out: PathLike = "demo-report.html") -> pd.DataFrame:
+    """Serve and crawl both shops, the rival twice, and write the report. No store is kept."""
+    ours, theirs_before, theirs_now = made_up_shops()
+    with TemporaryDirectory() as folder:
+        db = Path(folder, "demo.db")
+        with serving(static_site(plain_pages(ours))) as url:
+            crawl(url, shop=OURS, delay=0, db=db)
+        for products in (theirs_before, theirs_now):
+            with serving(static_site(site_pages(products))) as url:
+                crawl("macys", shop=THEIRS, base_url=url, delay=0, db=db)
+        note = "A demonstration: both shops, their brands and their products are made up."
+        return report(OURS, THEIRS, out=out, note=note, encoder="none", db=db)

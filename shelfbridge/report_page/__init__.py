@@ -1,0 +1,1 @@
+"""The HTML report: its data, its page, and the scripts that draw one from the other."""
