@@ -21,7 +21,7 @@ from recsys.stop_words import STOP_WORDS
 class Tokens:
     """Running text as numbers: token i is `vocabulary[terms[i]]` and stands in `documents[i]`.
 
-    A term that is a stem is named by the first word that had it.
+    A term that is a stem is named by its commonest word.
     """
 
     documents: Ints
@@ -40,7 +40,9 @@ class Tokens:
         wanted = (words.str.len() > 1) & ~words.isin(STOP_WORDS if drop_stop_words else ())
         stems = pd.Series(Stemmer.Stemmer("english").stemWords(list(words))) if stem else words
         term_of_word = pd.factorize(stems.where(wanted))[0]
-        vocabulary = pd.Index(words[wanted & ~stems.where(wanted).duplicated()], dtype="str")
+        uses = pd.Series(np.bincount(encoded.indices.to_numpy(), minlength=len(words)))
+        commonest = uses[wanted].groupby(term_of_word[wanted]).idxmax()
+        vocabulary = pd.Index(words[commonest], dtype="str")
         terms = term_of_word[encoded.indices.to_numpy()]
         documents = pc.list_parent_indices(split).to_numpy()
         return cls(documents[terms >= 0], terms[terms >= 0], vocabulary, len(texts))

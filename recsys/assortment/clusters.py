@@ -35,19 +35,21 @@ def find_clusters(corpus: Corpus, ours: Nearness, theirs: Nearness) -> pd.Series
     graph = rows_summing_to_one(
         sparse.csr_array((best.scores, (best.rows, best.columns)), alike.shape)
     )
-    graph = graph + 0.5 * rows_summing_to_one(sparse.csr_array(corpus.links.maximum(corpus.links.T)))
+    graph = graph + 0.5 * rows_summing_to_one(
+        sparse.csr_array(corpus.links.maximum(corpus.links.T))
+    )
     graph = graph + graph.T + 1e-6 * sparse.eye_array(left + right)
     louvain = Louvain(_RESOLUTION, random_state=0, return_probs=False, return_aggregate=False)
     labels = louvain.fit_predict(sparse.csr_matrix(graph)).astype(np.int64)
-    return pd.Series(
-        np.array(_names(labels, corpus.title, corpus.text), object)[labels], dtype="str"
-    )
+    return pd.Series(np.array(_names(labels, corpus), object)[labels], dtype="str")
 
 
-def _names(labels: Ints, title: Tokens, text: Tokens) -> list[str]:
+def _names(labels: Ints, corpus: Corpus) -> list[str]:
     """Terms that are common in a cluster and rare outside it. Titles' phrases read best."""
-    members = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
-    sources = [(title.bigrams(), 1.8), (title, 1.0), (text, 0.3)]
+    # Each brand has about one voice, so that a name says what the products are, not whose.
+    siblings = pd.Series(labels).groupby([labels, corpus.brands]).transform("size").to_numpy()
+    members = sparse.csr_array((siblings**-0.8, (labels, np.arange(len(labels)))))
+    sources = [(corpus.title.bigrams(), 1.8), (corpus.title, 1.0), (corpus.text, 0.3)]
     telling = [(_telling_words(members, tokens), weight) for tokens, weight in sources]
     names: list[str] = []
     for cluster in range(members.shape[0]):

@@ -29,13 +29,12 @@ def find_gaps(seller: Range, lacker: Range) -> pd.DataFrame:
     )
     gaps["score"] = np.sqrt(gaps["demand"] * gaps["fit"]) * gaps["novelty"] ** 3
     gaps = gaps[~seller.matched & ~_has_substitute(seller) & (gaps["fit"] > _LEAST_FIT)]
-    brands = brand_groups(seller.shop.brand_keys)
-    ideas = _ideas(seller, brands, _best_first(gaps).index.to_numpy())
+    ideas = _ideas(seller, _best_first(gaps).index.to_numpy())
     gaps = gaps.loc[list(ideas)].assign(variants=pd.Series(ideas, dtype=object))
     # The fifth idea of one kind is worth less than the first of another.
     cluster = seller.clusters.to_numpy()[gaps.index]
-    gaps["score"] *= 0.97 ** gaps.groupby(cluster).cumcount().clip(upper=15)
-    gaps["score"] *= 0.85 ** gaps.groupby([cluster, brands[gaps.index]]).cumcount().clip(upper=4)
+    gaps["score"] *= 0.92 ** gaps.groupby(cluster).cumcount().clip(upper=8)
+    gaps["score"] *= 0.75 ** _better_ideas_nearby(seller, ideas).clip(max=3)
     return _best_first(gaps)
 
 
@@ -76,9 +75,9 @@ def _has_substitute(seller: Range) -> Mask:
     return (best > _NEARLY_EQUAL) | as_close | closer
 
 
-def _ideas(seller: Range, brands: Ints, ranked: Ints) -> dict[int, list[int]]:
+def _ideas(seller: Range, ranked: Ints) -> dict[int, list[int]]:
     """Each idea's best product, with its other shades, sizes and volumes."""
-    home = seller.nearness.home
+    home, brands = seller.nearness.home, brand_groups(seller.shop.brand_keys)
     bar = np.where(brands[home.rows] == brands[:, None], _CLOSE, _NEARLY_EQUAL)
     twins = LookAlikes(home.rows, (home.likeness > bar).astype(float)).matrix(len(brands))
     twins_of = (twins + twins.T).tolil().rows
@@ -90,3 +89,12 @@ def _ideas(seller: Range, brands: Ints, ranked: Ints) -> dict[int, list[int]]:
         else:
             ideas[leader].append(row)
     return ideas
+
+
+def _better_ideas_nearby(seller: Range, ideas: dict[int, list[int]]) -> Ints:
+    """For each idea, how many of those ranked above it are among its look-alikes."""
+    place = np.full(len(seller.shop), len(ideas))
+    for number, (leader, variants) in enumerate(ideas.items()):
+        place[[leader, *variants]] = number
+    around = place[seller.nearness.home.rows[list(ideas)]]
+    return np.array([len(set(row[row < n])) for n, row in enumerate(around)], np.int64)

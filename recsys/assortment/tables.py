@@ -102,7 +102,7 @@ def _reasons(gaps: pd.DataFrame, seller: Range, who_lacks: str) -> list[str]:
     for row, demand, novelty in gaps[["demand", "novelty"]].itertuples():
         stock = "no close substitute"
         if novelty >= _LITTLE_LIKE_IT:
-            stock = "almost nothing like it" if novelty >= _NOTHING_LIKE_IT else "little like it"
+            stock = "nothing close to it" if novelty >= _NOTHING_LIKE_IT else "little close to it"
         level = "Strong" if demand >= _STRONG else "Low" if demand < _LOW else "Moderate"
         evidence = ", ".join(_stated(str(sign), n) for sign, n in signs[row].items() if abs(n) > 0)
         wanted = f"{level} demand ({evidence})" if evidence else "No sign of demand is shown"

@@ -13,7 +13,7 @@ _CATEGORIES = {
     "Men > Shirts": "Shirt",
     "Men > Jackets": "Jacket",
 }
-STYLES = {
+_STYLES = {
     "Evening": "satin sequin velvet beaded draped formal shimmer gala",
     "Office": "tailored pinstripe crisp structured twill classic pressed weekday",
     "Coastal": "linen striped breezy nautical sunwashed resort airy seaside",
@@ -38,14 +38,14 @@ def made_up_products(per_category: int = 300, seed: int = 0) -> list[Product]:
 
 def _category(category: str, first_id: int, size: int, rng: np.random.Generator) -> list[Product]:
     # Styles lie on a circle, so that each is near two others and the graph is connected.
-    taste = rng.uniform(0, len(STYLES), size)
+    taste = rng.uniform(0, len(_STYLES), size)
     demand = rng.lognormal(0, 0.8, size)
     products = [
         _product(str(first_id + row), category, taste[row], demand[row], rng) for row in range(size)
     ]
     for row, product in enumerate(products):
         gap = np.abs(taste - taste[row])
-        appeal = demand * np.exp(-5 * np.minimum(gap, len(STYLES) - gap))
+        appeal = demand * np.exp(-5 * np.minimum(gap, len(_STYLES) - gap))
         appeal[row] = 0
         targets = rng.choice(size, _LINKS_PER_PRODUCT, replace=False, p=appeal / appeal.sum())
         related = tuple(str(first_id + target) for target in targets)
@@ -62,15 +62,14 @@ def _product(
         return str(rng.choice(words.split()))
 
     def style_word() -> str:
-        styles = list(STYLES.values())
-        return one_of(styles[int(np.floor(rng.normal(taste, 0.5))) % len(styles)])
+        return one_of(_STYLES[_style(rng.normal(taste, 0.3))])
 
-    garment, colour = _CATEGORIES[category], one_of(_COLOURS)
-    prose = f"A {one_of(_PLAIN_WORDS)} {style_word()} {garment.lower()} in {colour.lower()}."
+    garment, colour, style = _CATEGORIES[category], one_of(_COLOURS), _style(taste)
+    prose = f"A {one_of(_PLAIN_WORDS)} {style_word()} {garment.lower()} for {style.lower()} wear."
     bullets = [f"{style_word().title()} and {one_of(_PLAIN_WORDS)}" for _ in range(2)]
     return Product(
         id=product_id,
-        title=f"{colour} {style_word().title()} {style_word().title()} {garment}",
+        title=f"{colour} {one_of(_STYLES[style]).title()} {style} {garment}",
         description="\n".join([prose, *bullets]),
         brand=one_of(_BRAND_STARTS) + one_of(_BRAND_ENDS),
         categories=(category,),
@@ -80,3 +79,7 @@ def _product(
         review_count=1 + int(rng.poisson(20 * demand)),
         available=True,
     )
+
+
+def _style(taste: float) -> str:
+    return list(_STYLES)[int(np.floor(taste)) % len(_STYLES)]

@@ -5,22 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from dataset.product import Product
-from shelfbridge.demo.assortment import STYLES, made_up_products
+from shelfbridge.demo.assortment import made_up_products
 
 OURS, THEIRS = "Our shop", "Rival shop"
-_WE_LACK = [("Trail", "Coat"), ("Trail", "Jacket"), ("Evening", "Dress")]
-_THEY_LACK = [("Coastal", "Shirt"), ("Bohemian", "Top")]
+_WE_LACK = ("Trail Coat", "Trail Jacket", "Evening Dress")
+_THEY_LACK = ("Coastal Shirt", "Bohemian Top")
 
 
 def made_up_shops(seed: int = 0) -> tuple[list[Product], list[Product], list[Product]]:
     """Our products, the rival's at an earlier crawl, and the rival's now."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed + 1)  # not the stream that draws the styles
     products = made_up_products(per_category=160, seed=seed)
 
-    def stocked(lacking: list[tuple[str, str]]) -> list[Product]:
-        return [
-            p for p in products if rng.random() < 0.7 and not any(_is(p, *kind) for kind in lacking)
-        ]
+    def stocked(lacking: tuple[str, ...]) -> list[Product]:
+        return [p for p in products if rng.random() < 0.7 and not p.title.endswith(lacking)]
 
     def repriced(product: Product, chance: float) -> Product:
         if product.price is None or rng.random() > chance:
@@ -32,8 +30,3 @@ def made_up_shops(seed: int = 0) -> tuple[list[Product], list[Product], list[Pro
     before = [product for product, what in zip(theirs, fate, strict=True) if what != "new"]
     now = [repriced(p, 0.04) for p, what in zip(theirs, fate, strict=True) if what != "dropped"]
     return ours, before, now
-
-
-def _is(product: Product, style: str, garment: str) -> bool:
-    words = set(product.title.lower().split())
-    return garment.lower() in words and not words.isdisjoint(STYLES[style].split())

@@ -38,10 +38,14 @@ function cards(items, draw, size = 12) {
 
 // A column is [heading, cell, isNumber].
 function table(items, columns, size = 10) {
-  const cell = (tag, content, isNumber) => el(tag, { className: isNumber ? "number" : "" }, content);
-  const head = el("thead", {}, el("tr", {}, columns.map(([heading, , isNumber]) => cell("th", heading, isNumber))));
+  function cell(tag, content, [heading, , isNumber]) {
+    const node = el(tag, { className: isNumber ? "number" : "" }, content);
+    node.dataset.heading = heading;
+    return node;
+  }
+  const head = el("thead", {}, el("tr", {}, columns.map((column) => cell("th", column[0], column))));
   const body = el("tbody");
-  const draw = (item) => el("tr", {}, columns.map(([, content, isNumber]) => cell("td", content(item), isNumber)));
+  const draw = (item) => el("tr", {}, columns.map((column) => cell("td", column[1](item), column)));
   return el("div", {}, el("div", { className: "table" }, el("table", {}, head, body)), paged(items, body, draw, size));
 }
 

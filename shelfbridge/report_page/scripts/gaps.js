@@ -46,7 +46,7 @@ function drawSummary() {
 function gapCard({ product, reason, nearest, variants }, place) {
   const whose = product.side === "theirs" ? "Our" : "Their";
   return productCard("li", product, [tag(`No. ${place + 1}`), " ", el("span", { className: "quiet small" }, product.cluster)],
-    text(reason),
+    text(reason, "small"),
     variants.length > 0 && el("details", { className: "small nearest" }, el("summary", {}, counted(variants.length, "near-duplicate")), variants.map(productName)),
     nearest.length > 0 && el("div", { className: "small nearest" }, el("span", { className: "quiet" }, `${whose} nearest`), nearest.slice(0, 2).map(productName)),
   );

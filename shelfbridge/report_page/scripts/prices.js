@@ -11,14 +11,18 @@ function drawPrices(passes) {
     .map((pair) => ({ ...pair, ours: rival.ours.products[pair.ours], theirs: rival.theirs.products[pair.theirs] }))
     .filter((pair) => passes(pair.ours) || passes(pair.theirs))
     .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
+  const priced = pairs.some(({ ours, theirs }) => ours.price !== null || theirs.price !== null);
+  const priceColumns = [
+    ["Our price is", (pair) => priceGap(pair.difference), true],
+    ["Ours", ({ ours }) => price(ours.price, ours.currency), true],
+    ["Theirs", ({ theirs }) => price(theirs.price, theirs.currency), true],
+  ];
   const view = (label, items) => ({
     label, items,
     empty: "No such products were found.",
     draw: (rows) => table(rows, [
       ["Our product", ({ ours, theirs }) => [productName(ours), theirs.title !== ours.title && text(`Theirs: ${theirs.title}`, "quiet small")]],
-      ["Our price is", (pair) => priceGap(pair.difference), true],
-      ["Ours", ({ ours }) => price(ours.price, ours.currency), true],
-      ["Theirs", ({ theirs }) => price(theirs.price, theirs.currency), true],
+      ...(priced ? priceColumns : []),
       ["Sure it is the same", (pair) => percent(pair.score), true],
     ]),
     csv: ({ ours, theirs, difference, score }) => ({ our_id: ours.id, our_title: ours.title, our_price: ours.price, our_currency: ours.currency, ...productColumns(theirs), relative_difference: difference, score }),

@@ -1,0 +1,132 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import assume, given, settings
+
+import shelfbridge
+from dataset.files.verdicts import read_verdicts
+from recsys.assortment.caveats import caveats
+from recsys.assortment.comparison import Comparison
+from recsys.assortment.tables import VIEWS
+from recsys.methods.bridge import Bridge
+from tests.support.catalogues import awkward_catalogues, random_catalogue
+from tests.support.commands import error_of, succeeds
+from tests.support.shops import OURS, THEIRS, THEY_LACK, WE_LACK
+
+UNLINKED = {"related": "", "related_kinds": ""}
+
+
+def verdict(left_id, right_id, verdict, **columns):
+    return pd.DataFrame([{"left_id": left_id, "right_id": right_id, "verdict": verdict, **columns}])
+
+
+@pytest.mark.parametrize("change", [{}, UNLINKED], ids=["with their links", "without"])
+def test_the_kinds_that_we_lack_come_first_and_what_we_carry_never(change):
+    gaps = shelfbridge.gaps(OURS, THEIRS.assign(**change))
+    assert gaps["title"].head(20).str.endswith(WE_LACK).mean() >= 0.8
+    assert not gaps["id"].isin(OURS["id"]).any()
+    assert gaps["score"].is_monotonic_decreasing
+    assert "reviews" in gaps["reason"][0]
+    assert set(gaps["nearest_ids"][0]) <= set(OURS["id"])
+
+
+def test_the_other_views():
+    def view(name):
+        return shelfbridge.gaps(OURS, THEIRS, view=name)
+
+    assert view("only-ours")["title"].head(10).str.endswith(THEY_LACK).all()
+    assert view("clusters")["cluster"][0].startswith(("Trail", "Evening"))
+    assert set(view("brands")["brand"]) <= set(THEIRS["brand"])
+    prices = view("prices")
+    assert (prices["our_id"] == prices["id"]).mean() > 0.97
+    assert len(prices) > 0.95 * THEIRS["id"].isin(OURS["id"]).sum()
+    first = prices.iloc[0]
+    assert first["difference"] == pytest.approx(first["our_price"] - first["price"])
+
+
+def test_a_range_that_has_nothing_to_do_with_ours_is_no_gap():
+    strangers = random_catalogue(150, seed=1).to_frame()
+    assert (
+        not shelfbridge.gaps(OURS, pd.concat([THEIRS, strangers]))["id"].isin(strangers["id"]).any()
+    )
+
+
+def test_demand_decides_between_equals_and_shades_are_one_idea():
+    additions = pd.DataFrame(
+        [
+            ("quiet", "Quilted Puffer Coat", "Yarrow", 1),
+            ("wanted", "Shearling Aviator Coat", "Zephyr", 900),
+            ("shade", "Shearling Aviator Coat, Sand", "Zephyr", 5),
+        ],
+        columns=["id", "title", "brand", "review_count"],
+    ).assign(description="A soft lined coat.")
+    theirs = pd.concat([THEIRS, additions]).assign(**UNLINKED)
+    gaps = shelfbridge.gaps(OURS, theirs).set_index("id")
+    assert gaps.loc["wanted", "variant_ids"] == ["shade"]
+    assert gaps.loc["wanted", "score"] > gaps["score"].get("quiet", 0)
+
+
+def test_prices_are_compared_only_in_one_currency():
+    ours, theirs = OURS.head(60), THEIRS.head(60)
+    assert shelfbridge.gaps(ours, theirs.assign(currency="EUR"), view="prices").empty
+    assert shelfbridge.gaps(ours.assign(currency=""), theirs, view="prices").empty
+    assert len(shelfbridge.gaps(ours.assign(currency=""), theirs, view="prices", currency="usd"))
+
+
+def test_a_product_that_two_rivals_sell_stands_once():
+    for name, shop in {"ours": OURS, "first": THEIRS, "second": THEIRS[::2]}.items():
+        shelfbridge.export(shop, out=f"{name}.csv")
+    succeeds("gaps", "ours.csv", "first.csv", "second.csv", "--out", "gaps.parquet")
+    gaps = pd.read_parquet("gaps.parquet")
+    assert gaps["id"].is_unique
+    assert set(gaps["rival"]) == {"first.csv", "second.csv"}
+    assert gaps["also_at"].head(10).map(len).any()
+
+
+def test_feedback_opens_and_closes_gaps():
+    ours, theirs = OURS.head(200), THEIRS.head(200)
+    best = shelfbridge.gaps(ours, theirs)["id"][0]
+    accepted = verdict(ours["id"][0], best, "Accepted", relation="same")
+    assert best not in set(shelfbridge.gaps(ours, theirs, feedback=accepted)["id"])
+    twin = shelfbridge.gaps(ours, theirs, view="overlap")["id"][0]
+    overlap = shelfbridge.gaps(ours, theirs, view="overlap", feedback=verdict(twin, twin, "reject"))
+    assert twin not in set(overlap["id"])
+
+
+@pytest.mark.parametrize("method", ["bridge", "content"])
+def test_link_honours_feedback_and_still_gives_its_top(method):
+    def links(**options):
+        found = shelfbridge.link(OURS.head(50), THEIRS.head(50), method=method, top=2, **options)
+        return list(found["right_id"][found["left_id"] == OURS["id"][0]])
+
+    first, second = links()
+    after = links(feedback=verdict(OURS["id"][0], first, "reject"))
+    assert (len(after), first in after, after[0]) == (2, False, second)
+    outsider = next(i for i in THEIRS["id"] if i not in (first, second))
+    assert links(feedback=verdict(OURS["id"][0], outsider, "accept")) == [outsider, first]
+
+
+def test_bad_input_names_its_cause():
+    shelfbridge.export(OURS.head(5), out="a.csv")
+    Path("feedback.csv").write_text("left_id;right_id;Verdict\n1;2;maybe\n")
+    assert "line 2: verdict 'maybe' must be accept or reject" in error_of(
+        "gaps", "a.csv", "a.csv", "--feedback", "feedback.csv"
+    )
+    for call, options, cause in [
+        (shelfbridge.gaps, {"view": "all"}, "is not a view"),
+        (shelfbridge.gaps, {"feedback": verdict("x", "y", "reject")}, "no row of the feedback"),
+        (shelfbridge.report, {"out": "a.csv"}, "ends in .html"),
+    ]:
+        with pytest.raises(shelfbridge.InputError, match=cause):
+            call("a.csv", "a.csv", **options)
+
+
+@settings(max_examples=15)
+@given(ours=awkward_catalogues(), theirs=awkward_catalogues())
+def test_every_view_has_finite_scores_however_awkward_the_shops(ours, theirs):
+    assume(ours.text.str.strip().any() and theirs.text.str.strip().any())
+    comparison = Comparison.of(Bridge().connect(ours, theirs), read_verdicts(None))
+    for view in VIEWS.values():
+        assert view(comparison)["score"].between(0, 100).all()
+    assert any("no prices" in caveat for caveat in caveats(comparison))
