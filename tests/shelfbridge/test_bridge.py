@@ -93,3 +93,20 @@ def test_a_category_narrows_only_the_shop_that_has_it():
     assert len(links) == 20
     assert links["left_title"].str.endswith("Dress").all()
     assert links["right_title"].str.endswith("Dress").mean() > 0.8
+
+
+def test_own_orders_stand_in_for_own_links():
+    ours = OURS.assign(related="", related_kinds="")
+    baskets = [
+        (f"{i}-{n}", item)
+        for i, targets in OURS[["id", "related"]].to_numpy()
+        for n in range(3)
+        for item in (i, *targets)
+    ]
+    orders = pd.DataFrame(baskets, columns=["customer", "item"])
+    assert not shelfbridge.link(ours, THEIRS, top=3)["reason"].str.contains("we show ours").any()
+    assert (
+        shelfbridge.link(ours, THEIRS, top=3, orders=orders)["reason"]
+        .str.contains("we show ours")
+        .any()
+    )
