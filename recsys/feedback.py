@@ -3,7 +3,7 @@
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from recsys.sameness.matching import RELATED
+from recsys.sameness.matching import RELATED, SAME
 
 ACCEPT, REJECT = "accept", "reject"
 PAIR = ["left_id", "right_id"]
@@ -34,5 +34,10 @@ def corrected(links: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
         relation=accepted["relation"].mask(accepted["relation"] == "", as_found),
         reason="you accepted this link",
     )
+    confirmed = accepted[accepted["relation"] == SAME]
+    contradicted = links["left_id"].isin(confirmed["left_id"]) | links["right_id"].isin(
+        confirmed["right_id"]
+    )
+    links = links.assign(relation=links["relation"].mask(contradicted, RELATED))
     judged = pd.MultiIndex.from_frame(links[PAIR]).isin(pd.MultiIndex.from_frame(verdicts[PAIR]))
     return pd.concat([accepted[links.columns], links[~judged]], ignore_index=True)

@@ -1,4 +1,4 @@
-"""Two shops cut down to the categories that a user asks about."""
+"""The products of the categories that a user asks about."""
 
 from collections.abc import Sequence
 
@@ -10,20 +10,15 @@ from dataset.errors import InputError
 from recsys.arrays import Mask
 
 
-def narrowed(
-    left: Catalogue, right: Catalogue, names: Sequence[str]
-) -> tuple[Catalogue, Catalogue]:
+def in_categories(shops: Sequence[Catalogue], names: Sequence[str]) -> list[Mask]:
     """A shop that knows none of the names stays whole: it may call those products otherwise."""
-    names = [names] if isinstance(names, str) else names
-    ours, theirs = np.zeros(len(left), dtype=bool), np.zeros(len(right), dtype=bool)
-    for name in names:
-        in_left, in_right = _listed_under(left, name), _listed_under(right, name)
-        if not in_left.any() and not in_right.any():
-            raise InputError(f"neither {left.name} nor {right.name} has a category {name!r}")
-        ours, theirs = ours | in_left, theirs | in_right
-    return left.subset(ours) if ours.any() else left, right.subset(
-        theirs
-    ) if theirs.any() else right
+    wanted = [np.zeros(len(shop), dtype=bool) for shop in shops]
+    for name in [names] if isinstance(names, str) else names:
+        listed = [_listed_under(shop, name) for shop in shops]
+        if not any(map(np.any, listed)):
+            raise InputError(f"none of these shops has a category {name!r}")
+        wanted = [before | now for before, now in zip(wanted, listed, strict=True)]
+    return [mask if mask.any() else ~mask for mask in wanted]
 
 
 def _listed_under(shop: Catalogue, name: str) -> Mask:

@@ -16,6 +16,8 @@ from recsys.arrays import Ints
 from recsys.parameters import Parameters
 from recsys.stop_words import STOP_WORDS
 
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -31,13 +33,17 @@ class Tokens:
 
     @classmethod
     def words(cls, texts: pd.Series, *, stem: bool, drop_stop_words: bool) -> Self:
-        """Lower-case runs of two or more letters or digits."""
+        """Lower-case runs of two or more letters or digits, and single Chinese or Japanese ones."""
         lowered = pc.utf8_lower(pa.array(texts.to_numpy(), pa.large_string()))
-        split = pc.split_pattern_regex(lowered, r"[^\pL\pM\pN]+")
+        spaced = pc.replace_substring_regex(lowered, _UNSPACED, r" \0 ")
+        split = pc.split_pattern_regex(spaced, r"[^\pL\pM\pN]+")
         encoded = pc.list_flatten(split).dictionary_encode()
         # Each distinct word is judged and stemmed once, however often it occurs.
         words = pd.Series(encoded.dictionary.to_pylist(), dtype=object)
-        wanted = (words.str.len() > 1) & ~words.isin(STOP_WORDS if drop_stop_words else ())
+        is_word = (words.str.len() > 1) | pc.match_substring_regex(
+            encoded.dictionary, _UNSPACED
+        ).to_numpy(False)
+        wanted = is_word & ~words.isin(STOP_WORDS if drop_stop_words else ())
         stems = pd.Series(Stemmer.Stemmer("english").stemWords(list(words))) if stem else words
         term_of_word = pd.factorize(stems.where(wanted))[0]
         uses = pd.Series(np.bincount(encoded.indices.to_numpy(), minlength=len(words)))

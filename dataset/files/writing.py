@@ -50,6 +50,12 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
         draft.replace(path.resolve())
 
 
+def write_bytes(content: bytes, path: Path) -> None:
+    with staged(path) as draft:
+        draft.write_bytes(content)
+        draft.replace(path.resolve())
+
+
 def csv_sha256(table: pd.DataFrame) -> str:
     """The checksum of the CSV file that `write_table` would write."""
     digest = hashlib.sha256()

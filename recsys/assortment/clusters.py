@@ -35,9 +35,7 @@ def find_clusters(corpus: Corpus, ours: Nearness, theirs: Nearness) -> pd.Series
     graph = rows_summing_to_one(
         sparse.csr_array((best.scores, (best.rows, best.columns)), alike.shape)
     )
-    graph = graph + 0.5 * rows_summing_to_one(
-        sparse.csr_array(corpus.links.maximum(corpus.links.T))
-    )
+    graph = graph + 0.5 * rows_summing_to_one(corpus.edges)
     graph = graph + graph.T + 1e-6 * sparse.eye_array(left + right)
     louvain = Louvain(_RESOLUTION, random_state=0, return_probs=False, return_aggregate=False)
     labels = louvain.fit_predict(sparse.csr_matrix(graph)).astype(np.int64)

@@ -8,13 +8,14 @@ import pandas as pd
 from scipy import sparse
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Mask
+from recsys.arrays import Ints, Mask
 from recsys.assortment.clusters import find_clusters
 from recsys.assortment.nearness import LookAlikes, Nearness
 from recsys.bridge.connection import Connection
 from recsys.feedback import REJECT, corrected
 from recsys.pairs import Pairs
 from recsys.sameness.matching import SAME
+from recsys.text import Tokens
 
 _LINKS_KEPT = 5
 _PERHAPS_SAME = 0.1
@@ -31,6 +32,10 @@ class Range:
     matched: Mask
     """Whether the other shop has, or may well have, the very product."""
     clusters: pd.Series
+    title_words: sparse.csr_array
+    """Which words each title has, apart from its brand's. Both shops have the same columns."""
+    wanted: Mask
+    """Whether the user asked about it. All are compared, or we would miss what we carry."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Comparison:
     verdicts: pd.DataFrame
 
     @classmethod
-    def of(cls, connection: Connection, verdicts: pd.DataFrame) -> Self:
+    def of(cls, connection: Connection, verdicts: pd.DataFrame, wanted: tuple[Mask, Mask]) -> Self:
         left, right = connection.left, connection.right
         links = corrected(connection.describe(_best_both_ways(connection)), verdicts)
         links = links.assign(
@@ -61,17 +66,33 @@ class Comparison:
         near_ours = _without(near_ours, rejected)
         near_theirs = _without(near_theirs, {(column, row) for row, column in rejected})
         names = find_clusters(connection.corpus, near_ours, near_theirs)
-        ours = Range(
-            left, near_ours, scores, _among(len(left), {r for r, _ in same}), names[: len(left)]
-        )
-        theirs = Range(
-            right,
-            near_theirs,
-            scores.T.tocsr(),
-            _among(len(right), {column for _, column in same}),
-            names[len(left) :].reset_index(drop=True),
+        words = _title_words(left, right)
+        same_rows, same_columns = np.array(list(same), np.int64).reshape(-1, 2).T
+
+        def side(
+            shop: Catalogue,
+            rows: slice,
+            near: Nearness,
+            across: sparse.csr_array,
+            matches: Ints,
+            asked: Mask,
+        ) -> Range:
+            matched = np.isin(np.arange(len(shop)), matches)
+            clusters = names.iloc[rows].reset_index(drop=True)
+            return Range(shop, near, across, matched, clusters, words[rows], asked)
+
+        ours = side(left, slice(len(left)), near_ours, scores, same_rows, wanted[0])
+        theirs = side(
+            right, slice(len(left), None), near_theirs, scores.T.tocsr(), same_columns, wanted[1]
         )
         return cls(ours, theirs, links, verdicts)
+
+
+def _title_words(*shops: Catalogue) -> sparse.csr_array:
+    columns = (shop.products[column] for column in ("title", "brand") for shop in shops)
+    has_word = Tokens.words(pd.concat(columns), stem=True, drop_stop_words=True).counts() > 0
+    size = has_word.shape[0] // 2
+    return (has_word[:size] > has_word[size:]).astype(float)
 
 
 def _best_both_ways(connection: Connection) -> Pairs:
@@ -84,10 +105,6 @@ def _best_both_ways(connection: Connection) -> Pairs:
 
 def _cells(pairs: pd.DataFrame, left: Catalogue, right: Catalogue) -> set[tuple[int, int]]:
     return set(zip(left.rows_of(pairs["left_id"]), right.rows_of(pairs["right_id"]), strict=True))
-
-
-def _among(size: int, rows: set[int]) -> Mask:
-    return np.isin(np.arange(size), list(rows))
 
 
 def _without(nearness: Nearness, rejected: set[tuple[int, int]]) -> Nearness:

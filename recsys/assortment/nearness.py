@@ -11,7 +11,7 @@ from recsys.bridge.corpus import Corpus
 from recsys.bridge.tile import mix
 from recsys.inner_products import InnerProducts
 from recsys.pairs import best_in_blocks
-from recsys.vectors import cosine_tf_idf, topics, unit_rows
+from recsys.vectors import topics, unit_rows
 
 _LOOK_ALIKES = 10
 _TOPICS = 128
@@ -37,7 +37,7 @@ class Nearness:
 
     @classmethod
     def of_both(cls, corpus: Corpus, left_size: int) -> tuple[Self, Self]:
-        words = cosine_tf_idf(corpus.counts["words"])
+        words = corpus.words
         meaning = topics(words, _TOPICS) if corpus.embeddings is None else corpus.embeddings
         meaning = unit_rows(meaning - meaning.mean(axis=0)) * (np.diff(words.indptr) > 0)[:, None]
 

@@ -7,32 +7,32 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from dataset.columns import TEXT_LIST
+from dataset.columns import TEXT_LIST, flatten
+from recsys.arrays import Ints
 from recsys.sameness.matching import match
 
 
 def merged_gaps(tables: Sequence[pd.DataFrame], rivals: Sequence[Catalogue]) -> pd.DataFrame:
-    """A product that several rivals sell stands once, scores higher, and names them all."""
+    """An idea that several rivals sell stands once, scores higher, and names them all."""
     gaps = pd.concat(tables, ignore_index=True)
-    starts = np.cumsum([0, *map(len, tables)])
-    lacked = [
-        shop.subset(shop.ids.isin(t["id"]).to_numpy())
-        for shop, t in zip(rivals, tables, strict=True)
-    ]
-    places = [
-        start + pd.Index(table["id"]).get_indexer(pd.Index(shop.ids))
-        for start, table, shop in zip(starts, tables, lacked, strict=False)
-    ]
+    lacked = [_products(gaps[gaps["rival"] == rival.name], rival) for rival in rivals]
     idea = np.arange(len(gaps))
-    for first, second in combinations([n for n, shop in enumerate(lacked) if len(shop)], 2):
-        same = match(lacked[first], lacked[second]).likely
-        idea[places[second][same.columns]] = idea[places[first][same.rows]]
+    for (first, its_gaps), (second, other_gaps) in combinations(lacked, 2):
+        if len(first) and len(second):
+            same = match(first, second).likely
+            idea[other_gaps[same.columns]] = idea[its_gaps[same.rows]]
 
-    ideas = (
-        gaps.assign(idea=idea).sort_values("score", ascending=False, kind="stable").groupby("idea")
-    )
-    others = [list(names)[1:] for _, names in ideas["rival"]]
+    gaps = gaps.assign(idea=idea).sort_values("score", ascending=False, kind="stable")
+    ideas = gaps.drop_duplicates(["idea", "rival"]).groupby("idea")
     merged = ideas.head(1).set_index("idea").sort_index()
-    merged["score"] = ideas["score"].agg(lambda scores: 1 - np.prod(1 - scores))
+    merged["score"] = 1 - ideas["score"].agg(lambda scores: (1 - scores).prod())
+    others = [list(names)[1:] for _, names in ideas["rival"]]
     merged["also_at"] = pd.Series(others, merged.index, dtype=TEXT_LIST)
     return merged.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+
+
+def _products(gaps: pd.DataFrame, rival: Catalogue) -> tuple[Catalogue, Ints]:
+    """The products of a rival's ideas, variants included, and the row of each one's idea."""
+    ids = pd.concat([gaps["id"], flatten(gaps["variant_ids"])])
+    products = rival.subset(rival.ids.isin(ids).to_numpy())
+    return products, ids.index.to_numpy(np.int64)[pd.Index(ids).get_indexer(pd.Index(products.ids))]

@@ -38,7 +38,9 @@ def cluster_table(comparison: Comparison) -> pd.DataFrame:
 
 def overlap_table(comparison: Comparison) -> pd.DataFrame:
     """The products that both sell. Prices are compared only within one currency."""
-    same = comparison.links[comparison.links["relation"] == SAME].reset_index(drop=True)
+    links = comparison.links
+    wanted = comparison.ours.wanted[links["row"]] & comparison.theirs.wanted[links["column"]]
+    same = links[(links["relation"] == SAME) & wanted].reset_index(drop=True)
     ours = comparison.ours.shop.products.iloc[same["row"]].reset_index(drop=True)
     theirs = comparison.theirs.shop.products.iloc[same["column"]].reset_index(drop=True)
     one_currency = ours["currency"].str.upper() == theirs["currency"].str.upper()

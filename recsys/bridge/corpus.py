@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
@@ -13,6 +14,7 @@ from dataset.columns import flatten
 from recsys.arrays import Floats, Ints, Singles
 from recsys.partition import brand_groups
 from recsys.text import Tokens
+from recsys.vectors import cosine_tf_idf
 
 
 @runtime_checkable
@@ -59,6 +61,15 @@ class Corpus:
             prices=products["price"].to_numpy(float, na_value=np.nan),
             review_counts=products["review_count"].to_numpy(float, na_value=np.nan),
         )
+
+    @cached_property
+    def edges(self) -> sparse.csr_array:
+        return sparse.csr_array(self.links.maximum(self.links.T))
+
+    @cached_property
+    def words(self) -> sparse.csr_array:
+        """As tf-idf over both whole shops."""
+        return cosine_tf_idf(self.counts["words"])
 
 
 def _words(texts: pd.Series) -> Tokens:

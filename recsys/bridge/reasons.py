@@ -8,7 +8,7 @@ from dataset.catalogue import Catalogue
 from recsys.arrays import Floats, Ints
 from recsys.bridge.corpus import Corpus
 from recsys.pairs import Pairs
-from recsys.vectors import cosine_tf_idf, rows_summing_to_one
+from recsys.vectors import rows_summing_to_one
 
 _WORDS_NAMED = 3
 _TITLE_WIDTH = 50
@@ -23,8 +23,7 @@ class Reasons:
     def __init__(self, corpus: Corpus, left: Catalogue, right: Catalogue) -> None:
         self._corpus, self._left_size = corpus, len(left)
         self._titles = pd.concat([left.products["title"], right.products["title"]]).to_numpy()
-        self._words = cosine_tf_idf(corpus.counts["words"])
-        self._edges = sparse.csr_array(corpus.links.maximum(corpus.links.T))
+        self._words, self._edges = corpus.words, corpus.edges
         self._words_around = self._words + rows_summing_to_one(self._edges) @ self._words
         bar = max(np.quantile(right.degrees, _POPULAR_QUANTILE), _POPULAR_DEGREE)
         self._popularity = np.where(right.degrees >= bar, right.degrees, 0)

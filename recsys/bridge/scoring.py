@@ -98,4 +98,5 @@ def _reach(tile: Tile, ours: Ints, theirs: Ints) -> Floats:
     rows, columns = top_cells(text, count)
     abroad = np.bincount(rows, columns >= len(ours), len(ours))
     by_chance = count * len(theirs) / (len(tile.rows) - own_brand.sum(axis=1))
-    return np.minimum((abroad + 0.1) / (by_chance / 6), 1)
+    like_nothing = text[:, len(ours) :].max(axis=1) <= 0.02
+    return np.where(like_nothing, 0.01, np.minimum((abroad + 0.1) / (by_chance / 6), 1))

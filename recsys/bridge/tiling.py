@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from recsys.arrays import Ints, Singles
 from recsys.bridge.corpus import Corpus
 from recsys.pairs import row_blocks
-from recsys.vectors import cosine_tf_idf, rows_summing_to_one, topics, unit_rows
+from recsys.vectors import rows_summing_to_one, topics, unit_rows
 
 _TOPICS = 128
 _SMALLEST_CORE = 50
@@ -59,12 +58,11 @@ def plan_tiles(corpus: Corpus, left_size: int, tile_size: int) -> list[Plan]:
 
 def _places(corpus: Corpus) -> Singles:
     """A short vector for each product, drawn towards those of its neighbours."""
-    views = [topics(cosine_tf_idf(corpus.counts["words"]), _TOPICS)]
+    views = [topics(corpus.words, _TOPICS)]
     if corpus.embeddings is not None:
         views.append(corpus.embeddings)
     places = np.hstack([unit_rows(view - view.mean(axis=0)) for view in views])
-    edges = sparse.csr_array(corpus.links.maximum(corpus.links.T))
-    return unit_rows(places + 1.5 * (rows_summing_to_one(edges) @ places))
+    return unit_rows(places + 1.5 * (rows_summing_to_one(corpus.edges) @ places))
 
 
 def _clusters(places: Singles, members: Ints, size: int) -> Iterator[Ints]:

@@ -1,6 +1,5 @@
 """What speaks for and against two listings being one product, in log-odds."""
 
-import math
 import re
 from collections.abc import Iterator, Set
 
@@ -9,13 +8,15 @@ import pandas as pd
 
 from recsys.arrays import Floats
 from recsys.sameness.identity import Identity
+from recsys.sameness.quantities import agree
+
+Finding = tuple[float, str]
 
 DECISIVE = 30.0
-_ROUNDING = 0.07
-"""How far two statements of one size may differ, as 1.7 oz and 50 ml do."""
+_EDITIONS = {"pro", "max", "plus", "mini", "ultra", "lite", "refill", "case", "kids", "travel"}
 
 
-def title_evidence(cosine: float) -> tuple[float, str]:
+def title_evidence(cosine: float) -> Finding:
     return 12 * (cosine - 0.6), "matching title"
 
 
@@ -28,54 +29,61 @@ def price_evidence(ours: pd.DataFrame, theirs: pd.DataFrame) -> Floats:
     return -2 * (gaps - 0.4).clip(0, 2)
 
 
-def evidence(ours: Identity, theirs: Identity) -> Iterator[tuple[float, str]]:
-    """Each finding's weight and its wording."""
+def evidence(ours: Identity, theirs: Identity) -> Iterator[Finding]:
     if ours.gtin and theirs.gtin:
         yield (DECISIVE if ours.gtin == theirs.gtin else -DECISIVE), "same barcode"
-        return
-    if ours.brand and theirs.brand and not _either_names(ours, theirs):
+    elif not (_names_brand(ours, theirs) or _names_brand(theirs, ours)):
         yield -DECISIVE, "another brand"
-        return
+    else:
+        yield from _models_and_names(ours, theirs)
+        yield from _variants(ours, theirs)
 
-    if shared := _found(ours, theirs) | _found(theirs, ours):
+
+def _names_brand(ours: Identity, theirs: Identity) -> bool:
+    """Shops give the brand as "Olay", as "Olay Regenerist", or only in the title."""
+    return theirs.brand in ours.brand or "".join(ours.words).startswith(theirs.brand)
+
+
+def _models_and_names(ours: Identity, theirs: Identity) -> Iterator[Finding]:
+    shared = {c for a, b in ((ours, theirs), (theirs, ours)) for c in a.codes if b.mentions(c)}
+    if shared:
         code = max(sorted(shared), key=len)
         whole = code in ours.codes and code in theirs.codes
         yield min(len(code) - 3, 4) + whole, f"model {code.upper()}"
-    if _siblings(ours, theirs):
+    else:
+        # Words that the other listing never uses, such as the name of a shade or a scent.
+        own = [{w for w in a.names if not b.uses(w)} for a, b in ((ours, theirs), (theirs, ours))]
+        if all(own):
+            yield -6, "another name"
+        elif _EDITIONS & (own[0] | own[1]):
+            yield -6, "another edition"
+    if _siblings(ours.codes - shared, theirs.codes - shared):
         yield -7, "a sibling model"
     elif ours.codes and theirs.codes and not shared:
         yield -2.5, "another model"
-    if not shared:
-        yield -4 * min(_own_words(ours, theirs), _own_words(theirs, ours), 2), "another name"
+    if _is_accessory(ours, theirs) or _is_accessory(theirs, ours):
+        yield -12, "an accessory"
 
-    for dimension in ours.quantities.keys() & theirs.quantities.keys():
-        if not _agree(ours.quantities[dimension], theirs.quantities[dimension]):
+
+def _variants(ours: Identity, theirs: Identity) -> Iterator[Finding]:
+    for dimension in sorted(ours.quantities.keys() & theirs.quantities.keys()):
+        if not agree(ours.quantities[dimension], theirs.quantities[dimension]):
             yield -10, "another size"
-    if max(ours.quantities.get("count", {1})) != max(theirs.quantities.get("count", {1})):
+    if _is_multipack(ours, theirs) or _is_multipack(theirs, ours):
         yield -7, "another number of pieces"
-    if _conflict(ours.garment_sizes, theirs.garment_sizes):
-        yield -10, "another size"
     if _conflict(ours.numbers, theirs.numbers):
         yield -6, "another number"
-    if _conflict(ours.colours, theirs.colours):
-        yield -8, "another colour"
+    for kind, options in ours.options.items():
+        if _conflict(options, theirs.options[kind]):
+            yield -8, f"another {kind}"
 
 
-def _either_names(ours: Identity, theirs: Identity) -> bool:
-    """Shops disagree on whether the brand is "Olay" or "Olay Regenerist"."""
-    return ours.brand in theirs.brand or theirs.brand in ours.brand
-
-
-def _found(ours: Identity, theirs: Identity) -> set[str]:
-    return {code for code in ours.codes if theirs.mentions(code)}
-
-
-def _siblings(ours: Identity, theirs: Identity) -> bool:
-    """Whether two codes that the products do not share differ only in digits, or in one letter."""
+def _siblings(ours: Set[str], theirs: Set[str]) -> bool:
+    """Whether two codes differ only in their digits, or in one letter."""
     return any(
         _letters(a) == _letters(b) or (len(a) == len(b) and sum(map(str.__ne__, a, b)) == 1)
-        for a in ours.codes - _found(ours, theirs)
-        for b in theirs.codes - _found(theirs, ours)
+        for a in ours
+        for b in theirs
     )
 
 
@@ -83,18 +91,17 @@ def _letters(code: str) -> str:
     return re.sub(r"\d+", "0", code)
 
 
-def _own_words(ours: Identity, theirs: Identity) -> int:
-    """How many words of our title they never use, such as the name of a shade or a scent."""
-    return sum(word.isalpha() and word[:5] not in theirs.run_together for word in set(ours.words))
+def _is_accessory(ours: Identity, theirs: Identity) -> bool:
+    """Whether ours says that it is for the very thing that theirs is."""
+    subject = set(theirs.words) - theirs.made_for
+    return len(subject & ours.made_for) > len(subject) / 2
 
 
-def _agree(ours: Set[float], theirs: Set[float]) -> bool:
-    """Whether all the sizes that one listing states are among the other's."""
-
-    def among(some: Set[float], others: Set[float]) -> bool:
-        return all(any(math.isclose(a, b, rel_tol=_ROUNDING) for b in others) for a in some)
-
-    return among(ours, theirs) or among(theirs, ours)
+def _is_multipack(ours: Identity, theirs: Identity) -> bool:
+    """Whether ours counts several pieces, and their title has that number nowhere."""
+    counts = {count.number for count in ours.quantities.get("count", ())} - {1}
+    counts -= {count.number for count in theirs.quantities.get("count", ())}
+    return any(f"{count:g}" not in theirs.words for count in counts)
 
 
 def _conflict(ours: Set[str], theirs: Set[str]) -> bool:

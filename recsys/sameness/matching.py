@@ -18,6 +18,7 @@ from recsys.vectors import cosine_tf_idf
 SAME, RELATED = "same", "related"
 _CANDIDATES = 5
 _LIKELY = 0.5
+_MOST_REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,12 @@ def match(left: Catalogue, right: Catalogue) -> Matches:
     best = [max(found) for found in findings]
     # A shop may list one barcode twice, and then both listings are the same product.
     certain = np.array([weight >= DECISIVE for weight, _ in best])
-    probabilities = np.maximum(_against_rivals(np.exp(log_odds), pairs), certain)
+    rows, columns = _first_listings(ours)[pairs.rows], _first_listings(theirs)[pairs.columns]
+    _, first, copies = np.unique(
+        rows * len(theirs) + columns, return_index=True, return_inverse=True
+    )
+    contest = _against_rivals(Pairs(rows, columns, np.exp(log_odds))[first])
+    probabilities = np.maximum(contest[copies], certain)
     return Matches(Pairs(pairs.rows, pairs.columns, probabilities), [why for _, why in best])
 
 
@@ -65,6 +71,16 @@ def _identities(shop: Catalogue) -> list[Identity]:
     return [Identity.of(*product) for product in columns.to_numpy()]
 
 
+def _first_listings(shop: list[Identity]) -> Ints:
+    """Each product's row, or that of its first listing. Many under one title are not repeats."""
+    listings = pd.Series(range(len(shop))).groupby(
+        [repr((p.brand, p.words, p.gtin, sorted(p.codes))) for p in shop]
+    )
+    return np.where(
+        listings.transform("size") <= _MOST_REPEATS, listings.transform("min"), np.arange(len(shop))
+    )
+
+
 def _candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
     """Equal barcodes, and each product's most similar titles, scored by that similarity."""
     titles = pd.Series([" ".join((*p.words, *sorted(p.codes))) for p in (*ours, *theirs)])
@@ -75,20 +91,22 @@ def _candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
         best_in_blocks(InnerProducts(a, b), b.shape[0], np.full(a.shape[0], _CANDIDATES))
         for a, b in ((left, right), (right, left))
     )
-    column_of = {product.gtin: column for column, product in enumerate(theirs) if product.gtin}
-    barcoded = [(row, column_of[p.gtin]) for row, p in enumerate(ours) if p.gtin in column_of]
-    rows, columns = np.array(barcoded, np.int64).reshape(-1, 2).T
+    barcodes = (
+        pd.DataFrame({"gtin": [p.gtin for p in shop]}).reset_index() for shop in (ours, theirs)
+    )
+    barcoded = pd.merge(*(shop[shop["gtin"] != ""] for shop in barcodes), on="gtin")
+    rows, columns = barcoded[["index_x", "index_y"]].to_numpy(np.int64).T
     by_barcode = Pairs(rows, columns, np.zeros(len(rows)))
     return Pairs.concatenate([rightward, leftward.transposed(), by_barcode]).distinct()
 
 
-def _against_rivals(odds: Floats, pairs: Pairs) -> Floats:
+def _against_rivals(pairs: Pairs) -> Floats:
     """A product is at most one other, so candidates compete: belief propagation on a matching."""
 
     def rivals(claims: Floats, ends: Ints) -> Floats:
         return (np.bincount(ends, claims)[ends] - claims).clip(min=0)
 
-    from_rows = odds
+    odds = from_rows = pairs.scores
     for _ in range(10):
         from_columns = odds / (1 + rivals(from_rows, pairs.columns))
         from_rows = odds / (1 + rivals(from_columns, pairs.rows))

@@ -10,15 +10,14 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.files.layout import Choices
-from dataset.files.writing import staged, write_table
+from dataset.files.writing import write_bytes, write_table
 from dataset.location import Location
 from recsys.assortment.caveats import caveats
 from recsys.assortment.comparison import Comparison
 from recsys.assortment.rivals import merged_gaps
 from recsys.assortment.tables import VIEWS
-from recsys.feedback import within
 from recsys.methods.bridge import Bridge
-from recsys.narrowing import narrowed
+from recsys.narrowing import in_categories
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.linking import check_signals
 from shelfbridge.api.models import equipped
@@ -56,10 +55,9 @@ def gaps(
 
     tables = [VIEWS[view](c).assign(rival=c.theirs.shop.name) for c in comparisons]
     if view == "products":
-        table = merged_gaps(tables, [comparison.theirs.shop for comparison in comparisons])
+        table = merged_gaps(tables, [comparison.theirs.shop for comparison in comparisons])[:top]
     else:
-        table = pd.concat(tables, ignore_index=True)
-    table = table.iloc[:top]
+        table = pd.concat([table[:top] for table in tables], ignore_index=True)
     if path:
         write_table(table, path)
     return table
@@ -85,9 +83,7 @@ def report(
     job = _Job(categories, feedback, currency, encoder, ranker, columns, db)
     comparisons = job.compare(ours, theirs)
     page, summary = report_page(comparisons, [changes_of(rival, db) for rival in theirs], note)
-    with staged(path) as draft:
-        draft.write_text(page, encoding="utf-8")
-        draft.replace(path.resolve())
+    write_bytes(page.encode(), path)
     return summary
 
 
@@ -104,17 +100,15 @@ class _Job:
     def compare(self, ours: Source, theirs: Sequence[Source]) -> list[Comparison]:
         if not theirs:
             raise InputError("name at least one rival to compare with")
-        our_shop, rivals = (
-            self._load(ours, "our shop"),
-            _named_apart([self._load(s, "the rival") for s in theirs]),
-        )
+        our_shop = self._load(ours, "our shop")
+        rivals = _named_apart([self._load(source, "the rival") for source in theirs])
         verdicts = verdicts_for(self.feedback, our_shop, rivals)
-        pairs = [narrowed(our_shop, rival, self.categories) for rival in rivals]
+        our_part, *their_parts = in_categories([our_shop, *rivals], self.categories)
         bridge = equipped({"bridge": Bridge()}, self.encoder, self.ranker)["bridge"]
         with working("Comparing"):
             return [
-                Comparison.of(bridge.connect(left, right), within(judged, left, right))
-                for (left, right), judged in zip(pairs, verdicts, strict=True)
+                Comparison.of(bridge.connect(our_shop, rival), judged, (our_part, their_part))
+                for rival, judged, their_part in zip(rivals, verdicts, their_parts, strict=True)
             ]
 
     def _load(self, source: Source, frame_name: str) -> Catalogue:

@@ -41,6 +41,8 @@ def experiment(
     """Partition, recommend and evaluate with `seeds` seeds from `seed` up. Returns Table 1."""
     if seed < 0 or seeds < 1:
         raise InputError("the seed must be 0 or more, and the number of seeds 1 or more")
+    if any(name.endswith("seed") for name in parameters or ()):
+        raise InputError("an experiment sets each method's seed itself; use --seed")
     folder = None if out is None else Path(out).expanduser()
     if folder:
         RESULTS_FOLDER.check_destination(folder)
@@ -53,7 +55,8 @@ def experiment(
 
     outcome = design.run(tracked(built.graphs, "Categories"))
     if not outcome.counts["lost"].any():
-        raise InputError(f"no link of {built.shop} joins two brands, so a cut loses none to find")
+        kept = f" in a component of {min_component} (see --min-component)" * (min_component > 1)
+        raise InputError(f"no link of {built.shop}{kept} joins two brands, so a cut loses none")
     if folder:
         write_results(folder, built, design, outcome, note)
     return summarise(outcome.counts, by=["method"])

@@ -12,7 +12,7 @@ from dataset.location import Location
 from recsys.configuration import configure
 from recsys.feedback import corrected, within
 from recsys.methods import RECOMMENDERS
-from recsys.narrowing import narrowed
+from recsys.narrowing import in_categories
 from recsys.recommender import Recommender
 from recsys.sameness.matching import relations
 from shelfbridge.api.feedback import verdicts_for
@@ -55,15 +55,15 @@ def link(
 
         ours = with_order_links(ours, orders, columns=columns, dates=dates)
     (verdicts,) = verdicts_for(feedback, ours, [theirs])
-    ours, theirs = narrowed(ours, theirs, categories)
+    if categories:
+        our_part, their_part = in_categories([ours, theirs], categories)
+        ours, theirs = ours.subset(our_part), theirs.subset(their_part)
     for shop in (ours, theirs):
         check_signals(shop, methods[method], method)
 
     recommender = equipped(methods, encoder, ranker)[method]
     with working("Linking"):
         links = _links(recommender, ours, theirs, top, within(verdicts, ours, theirs))
-    if not (links["score"] > 0).any():
-        raise InputError(f"{method} finds nothing in common between {ours.name} and {theirs.name}")
     if min_score is not None:
         links = links[links["score"] >= min_score].reset_index(drop=True)
     links = _with_titles(links, ours, theirs)
@@ -92,6 +92,10 @@ def _links(
     # Spare links take the places of rejected ones.
     spare = max(verdicts["left_id"].value_counts(), default=0)
     links = recommender.rank(ours, theirs, top + spare) if top else recommender.choose(ours, theirs)
+    if verdicts.empty and not (links["score"] > 0).any():
+        raise InputError(
+            f"this method finds nothing in common between {ours.name} and {theirs.name}"
+        )
     if "relation" not in links:
         links = links.assign(relation=relations(links, ours, theirs))
     links = corrected(links, verdicts)
@@ -101,7 +105,8 @@ def _links(
 
 
 def _with_titles(links: pd.DataFrame, ours: Catalogue, theirs: Catalogue) -> pd.DataFrame:
-    for place, (side, shop) in enumerate({"left": ours, "right": theirs}.items(), start=4):
-        titles = shop.products["title"].array.take(shop.rows_of(links[f"{side}_id"]))
-        links.insert(place, f"{side}_title", titles)
-    return links
+    titles = {
+        f"{side}_title": shop.products["title"].array.take(shop.rows_of(links[f"{side}_id"]))
+        for side, shop in (("left", ours), ("right", theirs))
+    }
+    return links.assign(**titles)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from dataset.errors import InputError
-from dataset.files.writing import staged
+from dataset.files.writing import write_bytes
 from dataset.graph_rules import GraphRules
 from dataset.location import Location
 from recsys.bridge.pretraining import examples_from, pretrain
@@ -35,9 +35,7 @@ def train(
     for shop, taught in zip(shops, examples, strict=True):
         if not taught.linked.any():
             raise InputError(f"no link of {shop.shop} joins two brands, so it teaches nothing")
-    with staged(path) as draft:
-        draft.write_bytes(pretrain(examples, seed).to_bytes())
-        draft.replace(path.resolve())
+    write_bytes(pretrain(examples, seed).to_bytes(), path)
     return pd.DataFrame(
         {
             "shop": shop.shop,

@@ -41,7 +41,7 @@ def rival_data(comparison: Comparison, changes: pd.DataFrame | None) -> dict[str
             difference=overlap["relative_difference"],
         ),
         "clusters": _records(**cluster_table(comparison)[["cluster", "ours", "theirs"]]),
-        "changes": None if changes is None else _changes(changes, theirs.shop),
+        "changes": None if changes is None else _changes(changes, theirs),
         "verdicts": _records(
             ours=ours.shop.rows_of(verdicts["left_id"]),
             theirs=theirs.shop.rows_of(verdicts["right_id"]),
@@ -72,10 +72,10 @@ def _gaps(table: pd.DataFrame, seller: Catalogue, lacker: Catalogue) -> list[dic
     )
 
 
-def _changes(changes: pd.DataFrame, shop: Catalogue) -> list[dict[str, Any]]:
-    """A dropped product has no row. One that has none for another reason was narrowed away."""
-    rows = shop.rows_of(changes["id"])
-    shown = (rows >= 0) | (changes["change"] == "dropped").to_numpy()
+def _changes(changes: pd.DataFrame, theirs: Range) -> list[dict[str, Any]]:
+    """A dropped product has the row -1, and no category to leave it out by."""
+    rows = theirs.shop.rows_of(changes["id"])
+    shown = (rows < 0) | theirs.wanted[rows]
     return _records(row=rows[shown], **changes[shown])
 
 

@@ -82,6 +82,10 @@ def test_a_lessons_features_do_not_depend_on_its_answers():
 
 def test_shops_with_nothing_in_common_get_no_links():
     assert Bridge().choose(CUT.left, random_catalogue(300, seed=1)).empty
+    plays = catalogue(
+        *({"id": title, "title": title} for title in ("Hamlet", "Macbeth", "Othello"))
+    )
+    assert Bridge().choose(random_catalogue(8, seed=1), plays).empty
 
 
 def test_a_reason_names_words_neighbours_and_popularity():

@@ -23,6 +23,14 @@ def probability(ours, theirs):
         ("Corvo Cordless Kettle KT-4410", "CORVO KT4410 kettle, cordless"),
         ("Esker Night Cream 1.7 fl oz", "Esker Night Cream, 50ml"),
         ("Alder Trail Jacket", "Alder Trail Jacket - Navy"),
+        ("Esker Crème Légère", "Esker Creme Legere"),
+        ("Corvo Laundry Pods 42 Count", "Corvo Laundry, 42 Pods"),
+        ("Corvo Waschmittel Universal 1.000 ml", "Corvo Waschmittel Universal 1 l"),
+        (
+            {"title": "Esker Soft Cream", "brand": "Esker"},
+            {"title": "Esker Soft Cream", "brand": "My Store"},
+        ),
+        ({"title": "Soft Cream", "brand": "Esker"}, {"title": "Soft Cream", "brand": "Unknown"}),
         (
             {"title": "Kettle", "gtin": "012345678905"},
             {"title": "Wasserkocher", "gtin": "0012345678905"},
@@ -56,6 +64,18 @@ def test_the_same_product(ours, theirs):
             {"title": "Kettle", "gtin": "4006381333948"},
         ),
         ("", ""),
+        ("Corvo Calcium Tablets 1000mg", "Corvo Magnesium Tablets 1000mg"),
+        ("Corvo WH-900X Headphones", "Ear Pads for Corvo WH-900X Headphones"),
+        ("Dunlin Phone 15 128GB Black", "Dunlin Phone 15 Pro 128GB Black"),
+        ("Alder Swift 40 Men's Running Shoe", "Alder Swift 40 Women's Running Shoe"),
+        ("Corvo Longlife AA Batteries 8 Pack", "Corvo Longlife AAA Batteries 8 Pack"),
+        ("Esker Vitamin C Tablets 100 Count", "Esker Vitamin E Tablets 100 Count"),
+        ('Dunlin Crystal Smart TV 55"', 'Dunlin Crystal Smart TV 58"'),
+        ("Fenwold Cola Classic 330ml", "Fenwold Cola Classic 24x330ml"),
+        ("Alder Crew T-Shirt - S - Black", "Alder Crew T-Shirt - M - Black"),
+        ("Egyptian Cotton Sateen Fitted Sheet King", "Egyptian Cotton Sateen Fitted Sheet Queen"),
+        ({"title": "Ceramic mug", "model": "N/A"}, {"title": "Ceramic pot", "model": "N/A"}),
+        ({"title": "Mug", "gtin": "1234567890123"}, {"title": "Pump", "gtin": "1234567890123"}),
     ],
 )
 def test_near_twins_are_not_the_same(ours, theirs):
@@ -70,3 +90,13 @@ def test_of_two_candidates_only_the_better_is_the_same():
     )
     pairs = match(left, right).pairs
     assert list(pairs.columns[pairs.scores > 0.5]) == [0]
+
+
+@pytest.mark.parametrize(
+    "listings",
+    [[{"title": "Esker Rose Serum"}] * 2, [{"title": t, "gtin": "4006381333931"} for t in "AB"]],
+)
+def test_a_product_that_is_listed_twice_matches_twice(listings):
+    left = catalogue({"id": "a", "title": "Esker Rose Serum", "gtin": "4006381333931"}, *OTHERS)
+    right = catalogue(*({"id": n, **listing} for n, listing in enumerate(listings)))
+    assert sorted(match(left, right).likely.columns) == [0, 1]

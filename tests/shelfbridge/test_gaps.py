@@ -10,6 +10,7 @@ from recsys.assortment.caveats import caveats
 from recsys.assortment.comparison import Comparison
 from recsys.assortment.tables import VIEWS
 from recsys.methods.bridge import Bridge
+from recsys.narrowing import in_categories
 from tests.support.catalogues import awkward_catalogues, random_catalogue
 from tests.support.commands import error_of, succeeds
 from tests.support.shops import OURS, THEIRS, THEY_LACK, WE_LACK
@@ -65,6 +66,43 @@ def test_demand_decides_between_equals_and_shades_are_one_idea():
     gaps = shelfbridge.gaps(OURS, theirs).set_index("id")
     assert gaps.loc["wanted", "variant_ids"] == ["shade"]
     assert gaps.loc["wanted", "score"] > gaps["score"].get("quiet", 0)
+
+
+def test_many_shades_are_one_idea_and_a_brands_other_products_are_not():
+    titles = [f"Zephyr Shearling Aviator Coat, shade {n}" for n in range(10, 70)] + [
+        "Zephyr Silk Top"
+    ]
+    additions = pd.DataFrame(
+        {"id": titles, "title": titles, "brand": "Zephyr", "categories": "Women > Coats"}
+    )
+    gaps = shelfbridge.gaps(OURS, pd.concat([THEIRS, additions])).query("brand == 'Zephyr'")
+    assert sorted(map(len, gaps["variant_ids"])) == [0, 59]
+
+
+def test_a_category_narrows_the_rows_but_not_what_we_carry():
+    ours = OURS.assign(
+        categories=[["Women > Dresses" if n % 2 else "Sale"] for n in range(len(OURS))]
+    )
+    gaps = shelfbridge.gaps(
+        ours, THEIRS, THEIRS.head(9).assign(categories=""), categories=["Dresses"]
+    )
+    assert gaps.query("rival == 'the rival 1'")["title"].str.endswith("Dress").all()
+    assert not gaps["id"].isin(OURS["id"]).any()
+
+
+def test_text_without_spaces_gives_the_missing_kind():
+    def shop(kinds):
+        titles = [
+            f"{a}{b}{kind}"
+            for kind in kinds
+            for a in ("百草", "清雅", "玉兰")
+            for b in ("美白", "保湿", "修护")
+        ]
+        return pd.DataFrame({"id": titles, "title": titles})
+
+    gaps = shelfbridge.gaps(shop(["精华液", "洗面奶"]), shop(["精华液", "洗面奶", "防晒霜"]))
+    assert len(gaps)
+    assert gaps["title"].str.endswith("防晒霜").all()
 
 
 def test_prices_are_compared_only_in_one_currency():
@@ -126,7 +164,8 @@ def test_bad_input_names_its_cause():
 @given(ours=awkward_catalogues(), theirs=awkward_catalogues())
 def test_every_view_has_finite_scores_however_awkward_the_shops(ours, theirs):
     assume(ours.text.str.strip().any() and theirs.text.str.strip().any())
-    comparison = Comparison.of(Bridge().connect(ours, theirs), read_verdicts(None))
+    everything = in_categories([ours, theirs], [])
+    comparison = Comparison.of(Bridge().connect(ours, theirs), read_verdicts(None), everything)
     for view in VIEWS.values():
         assert view(comparison)["score"].between(0, 100).all()
     assert any("no prices" in caveat for caveat in caveats(comparison))
