@@ -93,7 +93,7 @@ def main(path: Path, ranker: Path) -> None:
         "nearest embeddings": NearestEmbeddings(encoder=encoder),
         "neighborhood": Neighborhood(),
     }.items():
-        print(f"{name:22}{score(method, cuts)}", flush=True)
+        print(f"{name:24}{score(method, cuts)}", flush=True)
 
     whole = partition_by_brand(shop, rng)
     for name, (method, *case) in {
@@ -105,7 +105,7 @@ def main(path: Path, ranker: Path) -> None:
         "whole, in one": (bridge.model_copy(update={"tile_size": len(shop)}), [whole]),
     }.items():
         print(
-            f"{name:22}{score(method, *case)}  neighborhood {score(Neighborhood(), *case)}",
+            f"{name:24}{score(method, *case)}  neighborhood {score(Neighborhood(), *case)}",
             flush=True,
         )
 

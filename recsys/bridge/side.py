@@ -32,6 +32,7 @@ class Side:
         self.edges = self.links.maximum(self.links.T).tocsr()
         self.degrees = self.edges.sum(axis=1)
         self.cross_brand_degrees = self._across_brands(self.edges).sum(axis=1)
+        self._weights: dict[str, Singles] = {}
         self._lengths: dict[tuple[str, str], Singles] = {}
 
     @cached_property
@@ -57,7 +58,9 @@ class Side:
         return np.asarray(self.blends[blend] @ np.ascontiguousarray(rows), np.float32)
 
     def weights(self, blend: str) -> Singles:
-        return self.blended(blend, np.eye(self.size, dtype=np.float32))
+        if blend not in self._weights:
+            self._weights[blend] = self.blended(blend, np.eye(self.size, dtype=np.float32))
+        return self._weights[blend]
 
     def lengths(self, blend: str, view: str) -> Singles:
         """The length of each product's blended vector, from inner products alone."""

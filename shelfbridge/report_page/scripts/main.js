@@ -16,7 +16,8 @@ function showRival(data) {
 }
 
 const packed = atob($("#data").textContent);
-const bytes = new Uint8Array(packed.length).map((_, n) => packed.charCodeAt(n));
+const bytes = new Uint8Array(packed.length);
+for (let n = 0; n < packed.length; n++) bytes[n] = packed.charCodeAt(n);
 const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
 const rivals = (await new Response(unzipped).json()).map(unpack);
 rivals.forEach(recallVerdicts);
