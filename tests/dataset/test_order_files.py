@@ -131,6 +131,8 @@ def test_spellings_of_a_time(times):
 
 def test_dates_without_a_clock_and_with_one_in_another_column():
     assert days([20240131, 20240201]) == [0, 1]
+    assert days([31012024, 1022024]) == [0, 1]
+    assert days(["Wed 2024-01-31", "Thu 01/02/2024"], dates="day-first") == [0, 1]
     orders = file("customer,item,date,time", "a,A,2024-01-02,09:00", "a,B,2024-01-02,08:00")
     assert baskets(orders) == ["B | A"]
     orders = file("customer,item,date,time", "a,A,2024-01-03,900", "a,B,2024-01-02,1430")

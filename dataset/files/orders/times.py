@@ -18,6 +18,8 @@ from dataset.files.table import Table
 DATE_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
 
 Days = NDArray[np.float64]
+Refusal = Callable[[int, str], InputError]
+"""The error for the text at a position, given what is wrong with it."""
 
 _DAY = 86_400
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -29,7 +31,8 @@ _PARTS = (
     r"(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?\s*(?:(?P<half>[ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?"
     r"(?:(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?(?P<rest>.*))?$"
 )
-_THREE_NUMBERS = re.compile(r"(\d{1,2})[./ -]+(\d{1,2})[./ -]+(\d{4}|\d\d)\.?")
+_THREE_NUMBERS = re.compile(r"\D*(\d{1,2})[./ -]+(\d{1,2})[./ -]+(\d{4}|\d\d)\b")
+_RUN_TOGETHER = r"^([0-3]?\d)([0-3]\d)((?:19|20)\d\d)$"
 
 
 def read_days(table: Table, column: str, dates: str | None) -> Days:
@@ -49,10 +52,10 @@ def read_days(table: Table, column: str, dates: str | None) -> Days:
         text = reprlib.repr(encoded.dictionary[int(position)].as_py())
         return table.error(record, f"{column} {text} {problem}")
 
-    distinct = encoded.dictionary
-    distinct = pc.if_else(
-        pc.is_in(pc.utf8_lower(distinct), _NO_TIME.cast(distinct.type)), "", distinct
-    )
+    is_missing = pc.is_in(pc.utf8_lower(encoded.dictionary), _NO_TIME.cast(texts.type))
+    distinct = pc.if_else(is_missing, "", encoded.dictionary)
+    if pc.all(pc.match_substring_regex(distinct, f"{_RUN_TOGETHER}|^$")).as_py():
+        distinct = pc.replace_substring_regex(distinct, _RUN_TOGETHER, r"\1/\2/\3")
     if pc.all(pc.match_substring_regex(distinct, r"^(\d+([.,]\d+)?)?$")).as_py():
         days = _days_of_numbers(_numbers(pc.replace_substring(distinct, ",", "."), "nan"))
     else:
@@ -72,13 +75,10 @@ def _days_of_numbers(numbers: Days) -> Days:
     """20240131 is a date, a small number counts days as in a spreadsheet, a large one is Unix."""
     given = numbers[~np.isnan(numbers)]
     largest = given.max(initial=0)
-    for digits, spelling in ((8, "%Y%m%d"), (14, "%Y%m%d%H%M%S")):
-        if given.min(initial=np.inf) / 10 ** (digits - 1) >= 1.9 and largest < 2.2 * 10 ** (
-            digits - 1
-        ):
-            times = pd.to_datetime(
-                pd.Series(numbers).astype("Int64").astype("str"), format=spelling, errors="coerce"
-            )
+    for new_year, spelling in ((1e4, "%Y%m%d"), (1e10, "%Y%m%d%H%M%S")):
+        if ((given > 1900 * new_year) & (given < 2200 * new_year)).all():
+            digits = pd.Series(numbers).round().astype("Int64").astype("str")
+            times = pd.to_datetime(digits, format=spelling, errors="coerce")
             if times.count() == len(given):
                 return _days_of_timestamps(pa.chunked_array([pa.array(times)]))
     if largest < 1e6:
@@ -87,9 +87,7 @@ def _days_of_numbers(numbers: Days) -> Days:
     return numbers / per_second / _DAY
 
 
-def _days_of_texts(
-    texts: pa.Array, dates: str | None, refuse: Callable[[int, str], InputError]
-) -> Days:
+def _days_of_texts(texts: pa.Array, dates: str | None, refuse: Refusal) -> Days:
     """The clock is read by Arrow; the calendar dates are few, and are read one by one."""
     part = pc.extract_regex(pc.replace_substring_regex(texts, r"[\s\pZ]+", " "), _PARTS).field
     space = pa.scalar(" ", texts.type)
@@ -110,13 +108,11 @@ def _days_of_texts(
     return (days * _DAY + seconds) / _DAY
 
 
-def _read_dates(
-    texts: list[str], dates: str | None, refuse: Callable[[int, str], InputError]
-) -> Days:
+def _read_dates(texts: list[str], dates: str | None, refuse: Refusal) -> Days:
     days = np.full(len(texts), np.nan)
     unsure = {}
     for position, text in enumerate(texts):
-        if numbers := _THREE_NUMBERS.search(text) if not re.match(r"\d{4}", text) else None:
+        if numbers := _THREE_NUMBERS.match(text):
             unsure[position] = numbers.groups()
         elif text:
             days[position] = _plain_date(text)
@@ -129,20 +125,15 @@ def _read_dates(
     return days
 
 
-def _only_reading(
-    readings: list[Days], positions: list[int], refuse: Callable[[int, str], InputError]
-) -> Days:
+def _only_reading(readings: list[Days], positions: list[int], refuse: Refusal) -> Days:
     """The one order of day, month and year that makes sense of every date."""
     possible = [days for days in readings if not np.isnan(days).any()]
     if not possible:
         failed = np.isnan(min(readings, key=lambda days: np.isnan(days).sum()))
         raise refuse(positions[failed.argmax()], "is not a date in the same order as the others")
     # 25/12/23 can always be read year first too. That is a doubt only if the dates get closer.
-    if (
-        len(possible) > 1
-        and possible[-1] is readings[-1]
-        and np.ptp(possible[-1]) >= np.ptp(possible[0])
-    ):
+    also_year_first = len(possible) > 1 and possible[-1] is readings[-1]
+    if also_year_first and np.ptp(possible[-1]) >= np.ptp(possible[0]):
         possible.pop()
     differs = (np.array(possible) != possible[0]).any(axis=0)
     if differs.any():
@@ -171,11 +162,9 @@ def _plain_date(text: str) -> float:
     """A date that starts with its year or names its month."""
     # Whatever the text leaves out comes from the default, so two defaults show that it did.
     defaults = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
+    without_zone = re.sub(r" [A-Z]{2,3}T\b", "", text)
     try:
-        found = {
-            parser.parse(re.sub(r" [A-Z]{2,3}T\b", "", text), default=default).date()
-            for default in defaults
-        }
+        found = {parser.parse(without_zone, default=default).date() for default in defaults}
     except (ValueError, OverflowError):
         return np.nan
     return found.pop().toordinal() - _EPOCH if len(found) == 1 else np.nan
