@@ -17,22 +17,25 @@ class Chance(NamedTuple):
 
     table: Floats
     levels: Array
-    """Each item's row of the table. A higher level is more popular."""
+    """Each item's row of the table. A higher level is more popular; 2¹⁶ take two billion sales."""
     buyers: Rows
     """Each item's customers, with their columns of the table as values."""
 
 
 def corrected_chance(counts: sparse.csr_array) -> Chance:
     """The article's 1 − (1 − P_Y)^|c|: each of c's purchases other than X is one chance at Y."""
-    buyers = sparse.csr_array(counts.T)
-    purchases, levels = _distinct(buyers.sum(axis=1))
-    other_purchases = counts.sum(axis=1).astype(np.int32)[buyers.indices] - buyers.data
-    sizes, buyers.data = _distinct(other_purchases)
+    customers, items = (np.ones(size, np.int32) for size in counts.shape)
+    purchases, levels = _distinct(customers @ counts)
+    other_purchases = np.repeat(counts @ items, np.diff(counts.indptr))
+    other_purchases -= counts.data
+    sizes, size_of = _distinct(other_purchases)
+    buyers = sparse.csc_array((size_of, counts.indices, counts.indptr), counts.shape[::-1]).tocsr()
     # A shop with one item has P_Y = 1, and no pair that would need it.
-    share = np.minimum(purchases / counts.data.sum(), np.nextafter(1, 0))
+    share = np.minimum(purchases / purchases[levels].sum(), np.nextafter(1, 0))
     # The article expands this as a polynomial in P_Y, whose terms cancel for heavy buyers.
-    table = -np.expm1(np.outer(np.log1p(-share), sizes))
-    return Chance(table, levels, Rows.of(buyers))
+    table = np.outer(np.log1p(-share), sizes.astype(np.float64))
+    np.negative(np.expm1(table, out=table), out=table)
+    return Chance(table, levels.astype(np.uint16), Rows.of(buyers))
 
 
 def naive_chance(counts: sparse.csr_array) -> Chance:
@@ -41,10 +44,11 @@ def naive_chance(counts: sparse.csr_array) -> Chance:
     customers, levels = _distinct(np.diff(buyers.indptr))
     buyers.data = np.zeros(buyers.nnz, np.uint32)
     share = customers / np.count_nonzero(np.diff(counts.indptr))
-    return Chance(share.reshape(-1, 1), levels, Rows.of(buyers))
+    return Chance(share.reshape(-1, 1), levels.astype(np.uint16), Rows.of(buyers))
 
 
 def _distinct(numbers: Array) -> tuple[Array, Array]:
     """`np.unique` with its inverse, for small whole numbers and without sorting them."""
-    present = np.bincount(numbers) > 0
+    present = np.zeros(numbers.max() + 1, bool)
+    present[numbers] = True
     return np.flatnonzero(present), (np.cumsum(present) - 1).astype(np.uint32)[numbers]

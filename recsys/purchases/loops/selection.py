@@ -1,5 +1,7 @@
 """The best few of many scores, in order. A heap would take most of a table's time."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -40,10 +42,7 @@ def cutoff(scores: NDArray[np.float32], top: int) -> np.float32:
 
 @compiled
 def key_of(score: float, column: int) -> np.int64:
-    """One number that sorts as a positive score does, to eight digits, then by lower column.
-
-    So ties are settled the same way whatever the order of the input.
-    """
+    """One number that sorts as a positive score does, to eight digits, then by lower column."""
     return (np.float64(score).view(np.int64) | _COLUMN_BITS) - column
 
 
@@ -54,25 +53,39 @@ def column_of(key: int) -> np.uint32:
 
 @compiled
 def rank_into(best: Array, keys: Array) -> int:
-    """Fill `best` with the highest `keys`, in order, and return how many. Overwrites `keys`."""
-    held, read, batch = 0, 0, 2 * len(best) + 32
-    while read < len(keys):
-        size, bar = held, best[held - 1] if held else 0
-        for at in range(held):
-            keys[at] = best[at]
-        while read < len(keys) and size < batch:
-            if keys[read] > bar:
-                keys[size] = keys[read]
-                size += 1
-            read += 1
-        # Counting who is ahead vectorises, and at these sizes beats any sort that branches.
-        for at in range(size):
-            key, ahead = keys[at], 0
-            for other in range(size):
-                ahead += keys[other] > key
-            if ahead < len(best):
-                best[ahead] = key
-        held = min(size, len(best))
+    """Fill `best` with the highest `keys`, in order, and return how many.
+
+    Dealing the keys into evenly spaced buckets leaves an insertion sort almost nothing to do.
+    """
+    if not len(keys):
+        return 0
+    lowest = highest = keys[0]
+    for at in range(len(keys)):
+        lowest, highest = min(lowest, keys[at]), max(highest, keys[at])
+    shift = max(math.frexp((highest - lowest) / len(keys))[1] - 2, 0)
+    starts = np.zeros(((highest - lowest) >> shift) + 2, np.uint32)
+    for at in range(len(keys)):
+        starts[np.uint64(((highest - keys[at]) >> shift) + 1)] += 1
+    ahead = np.uint32(0)
+    for bucket in range(len(starts)):
+        ahead += starts[bucket]
+        starts[bucket] = ahead
+    dealt = np.empty_like(keys)
+    for at in range(len(keys)):
+        own = np.uint64((highest - keys[at]) >> shift)
+        dealt[starts[own]] = keys[at]
+        starts[own] += 1
+
+    held = 0
+    for key in dealt:
+        if held == len(best) and key < best[held - 1]:
+            continue
+        place = min(held, len(best) - 1)
+        while place > 0 and best[np.uint64(place - 1)] < key:
+            best[np.uint64(place)] = best[np.uint64(place - 1)]
+            place -= 1
+        best[np.uint64(place)] = key
+        held = min(held + 1, len(best))
     return held
 
 

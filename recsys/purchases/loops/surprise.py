@@ -121,7 +121,7 @@ def _best(
     items, (level_count, size_count), edge_count = len(levels), table.shape, at_edges.shape[1]
     lengths, related, scores, observed, expected = out
 
-    tally, counted = np.zeros(items, np.int32), np.empty(items, np.int32)
+    tally, their_scores = np.zeros(items, np.int32), np.empty(items)
     met, together = np.empty(items + 1, np.uint32), np.empty(items + 1, np.int32)
     size_tally, sizes = np.zeros(size_count, np.int32), np.empty(size_count + 1, np.uint32)
     customers, edges = np.empty(size_count), np.empty(edge_count)
@@ -152,14 +152,13 @@ def _best(
 
         kept = 0
         for at in range(found):
-            level, counted[met[at]] = their_levels[at], together[at]
-            score = (together[at] - exact[level]) / divisor[level]
-            if score > 0:
-                keys[kept] = key_of(score, met[at])
-                kept += 1
+            level = their_levels[at]
+            their_scores[at] = (together[at] - exact[level]) / divisor[level]
+            keys[kept] = key_of(their_scores[at], at)
+            kept += their_scores[at] > 0
         lengths[x - start] = rank_into(ranked, keys[:kept])
-        for at in range(lengths[x - start]):
-            y = column_of(ranked[at])
-            related[used], observed[used], expected[used] = y, counted[y], exact[levels[y]]
-            scores[used] = (counted[y] - exact[levels[y]]) / divisor[levels[y]]
-            used += 1
+        for place in range(lengths[x - start]):
+            best, row = column_of(ranked[place]), np.uint64(used + place)
+            related[row], scores[row] = met[best], their_scores[best]
+            observed[row], expected[row] = together[best], exact[their_levels[best]]
+        used += lengths[x - start]
