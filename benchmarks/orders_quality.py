@@ -33,7 +33,6 @@ SWITCHES = [
     ("blend", {"days": 0}),
     ("blend", {"order": 1}),
     ("blend", {"half_life": 60}),
-    ("blend", {"trend": 0.8}),
     ("regression", {"trend": 0}),
     ("regression", {"order": 1}),
 ]

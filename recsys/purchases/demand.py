@@ -7,7 +7,7 @@ from recsys.arrays import Floats
 
 _HALF_LIVES = np.array([1 / 256, 1 / 64, 1 / 16, 1 / 4, 10])
 """As shares of the time that the orders span."""
-_LATEST = 0.05
+_LATEST = 0.15
 _ROUNDS = 50
 
 

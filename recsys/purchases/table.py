@@ -44,11 +44,7 @@ class Recipe:
             pool = with_evidence(pool, orders)
             pool["score"] *= order_factor(pool) ** score.order
         if self.clicks is not None:
-            numbers = {
-                c: orders.items.get_indexer(pd.Index(self.clicks[c]))
-                for c in ("item", "related_item")
-            }
-            pool["score"] *= click_factor(pool, self.clicks.assign(**numbers))
+            pool["score"] *= click_factor(pool, _numbered(self.clicks, orders.items))
         if self.relation:
             pool["relation"] = relations(pool, orders.buyers)
             pool = pool[(pool["relation"] == self.relation) | (self.relation == ALL_RELATIONS)]
@@ -88,7 +84,16 @@ def suggester_of(table: pd.DataFrame, orders: Orders | None = None) -> Suggester
         selling = pd.Series(demand(orders), orders.items)
     if titles is not None:
         titles = titles.append(pd.Index([""] * (len(items) - len(titles)), dtype="str"))
-    numbered = table.assign(**{c: items.get_indexer(table[c]) for c in ("item", "related_item")})
+    numbered = _numbered(table, items)
     pairs = numbered[numbered["score"] > 0].sort_values("item", kind="stable")
     shares = selling.reindex(items).fillna(0).to_numpy()
     return Suggester(items, pairs_matrix(pairs, len(items)), shares, titles)
+
+
+def _numbered(pairs: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
+    """With each id as its position in `items`, or -1. Each distinct id is looked up once."""
+    numbers = {}
+    for column in ("item", "related_item"):
+        codes, ids = pd.factorize(pairs[column])
+        numbers[column] = items.get_indexer(pd.Index(ids))[codes]
+    return pairs.assign(**numbers)

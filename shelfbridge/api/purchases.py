@@ -194,7 +194,7 @@ def _recipes(
 
 def _saved(table: Source, ignore: Collection[str] = ()) -> pd.DataFrame:
     pairs = related_table_of(load_table(table, Wanted([RELATED_TABLE])))
-    return pairs[~pairs[["item", "related_item"]].isin(ids_of(ignore)).any(axis=1)]
+    return pairs[~pairs["item"].isin(ids_of(ignore)) & ~pairs["related_item"].isin(ids_of(ignore))]
 
 
 def _for_basket(

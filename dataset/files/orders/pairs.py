@@ -1,6 +1,8 @@
 """Files with a row for each pair of items: a saved related-items table, and clicks on one."""
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from dataset.errors import InputError
 from dataset.files.layout import Layout
@@ -28,10 +30,7 @@ CLICKS = Layout(
 def related_table_of(table: Table) -> pd.DataFrame:
     if not len(table):
         raise InputError(f"{table.name} has no related items")
-    numbers = {
-        column: table.decimals(column, signed=True).fill_null(0).to_numpy()
-        for column in ("score", "item_demand")
-    }
+    numbers = {column: _numbers(table, column) for column in ("score", "item_demand")}
     return _pairs(table).assign(**numbers)
 
 
@@ -46,6 +45,15 @@ def clicks_of(table: Table) -> pd.DataFrame:
     if (too_many := (clicks["clicks"] > clicks["shown"]).to_numpy()).any():
         raise table.error(int(too_many.argmax()), "more clicks than times shown")
     return clicks
+
+
+def _numbers(table: Table, column: str) -> np.ndarray:
+    """As `related` wrote them, which is fast; else as a spreadsheet saved them again."""
+    try:
+        numbers = table.columns[column].cast(pa.float64())
+    except (KeyError, pa.ArrowException):
+        numbers = table.decimals(column, signed=True)
+    return np.nan_to_num(numbers.to_numpy(), posinf=0, neginf=0)
 
 
 def _pairs(table: Table) -> pd.DataFrame:

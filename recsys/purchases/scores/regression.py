@@ -22,7 +22,7 @@ class Regression(Score):
     that is G less a low-rank part, over λ, so no matrix is inverted.
     """
 
-    trend: float = Field(0.8, ge=0, le=4, description="Favour what sells now, to this power")
+    trend: float = Field(0.7, ge=0, le=4, description="Favour what sells now, to this power")
     tastes: int = Field(1, ge=0, lt=_RANK, description="λ is the eigenvalue after this many")
 
     def best_pairs(self, orders: Orders, top: int, favour: Floats | None) -> pd.DataFrame:
