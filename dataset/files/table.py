@@ -79,7 +79,7 @@ class Table:
         is_typed = column in self and self.columns[column].type != cells.TEXT
         point = self.decimal_point or is_typed
         decimals = r"\d+" if point else r"(\d\d?|\d{4,})"
-        if _all_match(texts, rf"{'-?' if signed else ''}\d{{1,15}}(\.{decimals})?"):
+        if _all_match(texts, rf"{'-?' if signed else ''}\d{{1,15}}(\.{decimals})?(e-\d+)?"):
             return _cast(texts, pa.float64())
         mark = values.decimal_mark(texts.unique().to_pylist(), point)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from dataset.errors import InputError
 from dataset.files.layout import Layout
@@ -48,12 +47,7 @@ def clicks_of(table: Table) -> pd.DataFrame:
 
 
 def _numbers(table: Table, column: str) -> np.ndarray:
-    """As `related` wrote them, which is fast; else as a spreadsheet saved them again."""
-    try:
-        numbers = table.columns[column].cast(pa.float64())
-    except (KeyError, pa.ArrowException):
-        numbers = table.decimals(column, signed=True)
-    return np.nan_to_num(numbers.to_numpy(), posinf=0, neginf=0)
+    return table.decimals(column, signed=True).fill_null(0).to_numpy()
 
 
 def _pairs(table: Table) -> pd.DataFrame:
