@@ -25,10 +25,14 @@ def merged_gaps(tables: Sequence[pd.DataFrame], rivals: Sequence[Catalogue]) -> 
     gaps = gaps.assign(idea=idea).sort_values("score", ascending=False, kind="stable")
     ideas = gaps.drop_duplicates(["idea", "rival"]).groupby("idea")
     merged = ideas.head(1).set_index("idea").sort_index()
-    merged["score"] = 1 - ideas["score"].agg(lambda scores: (1 - scores).prod())
+    merged["score"] = ideas["score"].agg(_any_of)
     others = [list(names)[1:] for _, names in ideas["rival"]]
     merged["also_at"] = pd.Series(others, merged.index, dtype=TEXT_LIST)
     return merged.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+
+
+def _any_of(scores: pd.Series) -> float:
+    return 1 - float(np.prod(1 - scores.to_numpy(float)))
 
 
 def _products(gaps: pd.DataFrame, rival: Catalogue) -> tuple[Catalogue, Ints]:

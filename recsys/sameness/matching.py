@@ -91,10 +91,10 @@ def _candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
         best_in_blocks(InnerProducts(a, b), b.shape[0], np.full(a.shape[0], _CANDIDATES))
         for a, b in ((left, right), (right, left))
     )
-    barcodes = (
+    our_codes, their_codes = (
         pd.DataFrame({"gtin": [p.gtin for p in shop]}).reset_index() for shop in (ours, theirs)
     )
-    barcoded = pd.merge(*(shop[shop["gtin"] != ""] for shop in barcodes), on="gtin")
+    barcoded = our_codes[our_codes["gtin"] != ""].merge(their_codes, on="gtin")
     rows, columns = barcoded[["index_x", "index_y"]].to_numpy(np.int64).T
     by_barcode = Pairs(rows, columns, np.zeros(len(rows)))
     return Pairs.concatenate([rightward, leftward.transposed(), by_barcode]).distinct()

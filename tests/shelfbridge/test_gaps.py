@@ -13,7 +13,7 @@ from recsys.methods.bridge import Bridge
 from recsys.narrowing import in_categories
 from tests.support.catalogues import awkward_catalogues, random_catalogue
 from tests.support.commands import error_of, succeeds
-from tests.support.shops import OURS, THEIRS, THEY_LACK, WE_LACK
+from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK
 
 UNLINKED = {"related": "", "related_kinds": ""}
 

@@ -10,7 +10,7 @@ import pytest
 
 import shelfbridge
 from tests.support.commands import succeeds
-from tests.support.shops import OURS, THEIRS
+from tests.support.demo_shops import OURS, THEIRS
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
