@@ -1,5 +1,6 @@
 """Scrapy's settings. Its own defaults are neither polite nor safe, so each is stated here."""
 
+import os
 from importlib.metadata import version
 
 BOT_NAME = "Shelfbridge"
@@ -36,6 +37,8 @@ DOWNLOAD_HANDLERS = dict.fromkeys(["data", "file", "ftp", "s3"])
 DOWNLOAD_MAXSIZE = 32 * 2**20
 DOWNLOAD_TIMEOUT = 60
 REDIRECT_MAX_TIMES = 10
+# At the first cookie, Scrapy would fetch the list of public suffixes. The bundled one will do.
+os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 FEED_EXPORT_ENCODING = "utf-8"

@@ -11,3 +11,5 @@ def own_folder_and_store(tmp_path, monkeypatch):
     monkeypatch.setenv("SHELFBRIDGE_DB", str(tmp_path / "shelfbridge.db"))
     monkeypatch.setenv("SHELFBRIDGE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("SHELFBRIDGE_ENCODER", "none")
+    # A suffix list from an earlier run would hide a crawl's attempt to fetch one.
+    monkeypatch.setenv("TLDEXTRACT_CACHE", str(tmp_path / "cache"))

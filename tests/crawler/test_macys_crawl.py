@@ -11,7 +11,7 @@ from shelfbridge.demo.server import Reply
 from tests.support.commands import run
 from tests.support.macys import FixtureShop
 from tests.support.places import ROOT
-from tests.support.shops import as_json, redirect, stored
+from tests.support.shops import Shop, as_json, redirect, stored
 
 JEANS = "/shop/product/straight-jeans?ID=101"
 JACKET = "/shop/product/denim-jacket?ID=102"
@@ -155,6 +155,14 @@ def test_redirects_for_a_cookie_and_paging_in_a_circle_both_end(shop):
     shop.crawl()
     assert "101" in stored("macys").index
     assert shop.paths.count(JACKETS) == 2
+
+
+def test_a_cookie_makes_the_crawler_call_no_other_host(shop, monkeypatch):
+    shop.replies[JEANS] = Reply(shop.replies[JEANS].body, headers={"Set-Cookie": "seen=1"})
+    with Shop({}).served() as elsewhere:
+        monkeypatch.setenv("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", f"{elsewhere.url}/list.dat")
+        shop.crawl()
+    assert not elsewhere.visits
 
 
 def test_a_layout_without_descriptions_fails_even_the_first_crawl(shop):
