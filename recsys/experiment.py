@@ -1,7 +1,9 @@
 """The report's experiment: cut each category in two, and see who finds the lost links."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -15,10 +17,18 @@ from recsys.metrics import COUNTS, METRICS, count_hits, metrics_from
 from recsys.one_model import OneModel
 from recsys.partition import Partition, component_sizes, partition_by_brand
 from recsys.recommender import Recommender
+from recsys.tasks import Task
 
 Contestant = Recommender | OneModel
 CONTESTANTS: dict[str, type[Contestant]] = {**RECOMMENDERS, "one-model": OneModel}
 CONFIDENCE = 0.95
+
+
+class Trial(TypedDict):
+    """What one cut of one category showed, as plain rows."""
+
+    counts: list[dict[str, Any]]
+    bins: list[dict[Any, Any]]
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,12 @@ class Outcome:
     """The `COUNTS` of every category, seed and method."""
     calibration: pd.DataFrame | None
     """Of the methods whose scores are probabilities, if any ran."""
+
+    @classmethod
+    def of(cls, trials: Sequence[Trial]) -> Self:
+        counts = pd.DataFrame(row for trial in trials for row in trial["counts"])
+        bins = pd.DataFrame(row for trial in trials for row in trial["bins"])
+        return cls(counts, calibration(bins) if len(bins) else None)
 
 
 @dataclass(frozen=True)
@@ -40,18 +56,23 @@ class Experiment:
         kept = graph.subset(component_sizes(graph.adjacency) >= self.min_component)
         return partition_by_brand(kept, np.random.default_rng(seed))
 
-    def run(self, graphs: Iterable[Catalogue]) -> Outcome:
-        counts, bins = [], []
-        for graph in graphs:
-            for seed in self.seeds:
-                partition = self.partition(graph, seed)
-                for name, method in self.methods.items():
-                    predicted = predict(method, partition, seed)
-                    hits = count_hits(predicted, partition)
-                    counts.append({"category": graph.name, "seed": seed, "method": name, **hits})
-                    if isinstance(method, Recommender) and method.gives_probabilities:
-                        bins.append(binned_scores(predicted, partition.lost).assign(method=name))
-        return Outcome(pd.DataFrame(counts), calibration(pd.concat(bins)) if bins else None)
+    def task(self, graph: Catalogue, seed: int) -> Task[Trial]:
+        methods = {
+            name: method.packed_for(graph) if isinstance(method, Recommender) else method
+            for name, method in self.methods.items()
+        }
+        return partial(replace(self, methods=methods).trial, graph, seed)
+
+    def trial(self, graph: Catalogue, seed: int) -> Trial:
+        partition, trial = self.partition(graph, seed), Trial(counts=[], bins=[])
+        for name, method in self.methods.items():
+            predicted = predict(method, partition, seed)
+            hits = count_hits(predicted, partition)
+            trial["counts"].append({"category": graph.name, "seed": seed, "method": name, **hits})
+            if isinstance(method, Recommender) and method.gives_probabilities:
+                bins = binned_scores(predicted, partition.lost).assign(method=name)
+                trial["bins"] += bins.to_dict("records")
+        return trial
 
 
 def predict(method: Contestant, partition: Partition, seed: int) -> sparse.csr_array:

@@ -1,9 +1,9 @@
-"""Inner products between the rows of two sparse matrices, a block at a time."""
+"""Inner products of sparse rows. The few common terms, which are most of the work, go to BLAS."""
 
 import numpy as np
 from scipy import sparse
 
-from recsys.arrays import Floats
+from recsys.arrays import Floats, Ints, Singles
 
 # BLAS does about this many multiplications in the time that a sparse product does one.
 _DENSE_ADVANTAGE = 200
@@ -11,20 +11,34 @@ _MAX_DENSE_TERMS = 256
 
 
 class InnerProducts:
-    """`sources @ targets.T`. The few common terms, which are most of the work, go through BLAS."""
+    """`sources @ targets.T`, a block of rows at a time."""
 
     def __init__(self, sources: sparse.csr_array, targets: sparse.csr_array) -> None:
-        work = sources.count_nonzero(axis=0) * targets.count_nonzero(axis=0).astype(float)
-        costliest = np.argsort(-work, kind="stable")[:_MAX_DENSE_TERMS]
-        common = costliest[work[costliest] * _DENSE_ADVANTAGE > sources.shape[0] * targets.shape[0]]
-        rare = np.setdiff1d(np.flatnonzero(work), common)
-        self._common_sources, self._common_targets = (
-            sources[:, common],
-            targets[:, common].toarray(),
-        )
-        self._rare_sources, self._rare_targets = sources[:, rare], targets[:, rare].T.tocsr()
+        common, rare = _common_and_rare(sources, targets)
+        self._common = sources[:, common], targets[:, common].toarray()
+        self._rare = sources[:, rare], targets[:, rare].T.tocsr()
 
     def __call__(self, block: slice) -> Floats:
-        products: Floats = (self._rare_sources[block] @ self._rare_targets).toarray()
-        products += self._common_sources[block].toarray() @ self._common_targets.T
+        products: Floats = (self._rare[0][block] @ self._rare[1]).toarray()
+        products += self._common[0][block].toarray() @ self._common[1].T
         return products
+
+
+class Cosines:
+    """Of some of a few thousand unit vectors with others of them."""
+
+    def __init__(self, vectors: sparse.csr_array) -> None:
+        common, rare = _common_and_rare(vectors, vectors)
+        self._common, self._rare = vectors[:, common].toarray(), vectors[:, rare]
+
+    def __call__(self, rows: Ints, columns: Ints) -> Singles:
+        products = self._common[rows] @ self._common[columns].T
+        return (self._rare[rows] @ self._rare[columns].T).toarray() + products
+
+
+def _common_and_rare(sources: sparse.csr_array, targets: sparse.csr_array) -> tuple[Ints, Ints]:
+    work = sources.count_nonzero(axis=0) * targets.count_nonzero(axis=0).astype(float)
+    costly = np.flatnonzero(work * _DENSE_ADVANTAGE > sources.shape[0] * targets.shape[0])
+    common = costly[np.argsort(-work[costly], kind="stable")[:_MAX_DENSE_TERMS]]
+    work[common] = 0
+    return common, np.flatnonzero(work)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,9 +10,11 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from recsys.arrays import Floats, Ints, Mask, Singles
+from recsys.tasks import spread
 
 BLOCK_CELLS = 2**21
 """The most scores that are held at once."""
+_BLOCKS_IN_A_TASK = 128
 
 
 @dataclass(frozen=True)
@@ -61,12 +64,19 @@ def row_blocks(rows: int, columns: int) -> Iterator[slice]:
 def best_in_blocks(score: Callable[[slice], Floats], columns: int, quotas: Ints) -> Pairs:
     """The best `quotas[row]` pairs of each row of a matrix that `score` gives in blocks of rows."""
     k = int(np.clip(quotas.max(), 1, columns))
+    blocks = list(row_blocks(len(quotas), columns))
+    starts = range(0, len(blocks), _BLOCKS_IN_A_TASK)
+    tasks = [partial(_best, score, blocks[at : at + _BLOCKS_IN_A_TASK], k) for at in starts]
+    return Pairs.concatenate(spread(tasks, len(tasks), "Scoring")).best_of_each_row(quotas)
+
+
+def _best(score: Callable[[slice], Floats], blocks: list[slice], k: int) -> Pairs:
     found = []
-    for block in row_blocks(len(quotas), columns):
+    for block in blocks:
         scores = score(block)
         rows, best = top_cells(scores, k)
         found.append(Pairs(rows + block.start, best, scores[rows, best]))
-    return Pairs.concatenate(found).best_of_each_row(quotas)
+    return Pairs.concatenate(found)
 
 
 def top_cells(scores: Floats | Singles, k: int) -> tuple[Ints, Ints]:

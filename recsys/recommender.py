@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,10 @@ class Recommender(Parameters, ABC):
     @abstractmethod
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         """The links that the method itself predicts, each pair once, best first."""
+
+    def packed_for(self, shop: Catalogue) -> Self:
+        """The method with all that it needs to link parts of `shop` on another machine."""
+        return self
 
 
 class PerProductRecommender(Recommender):

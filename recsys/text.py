@@ -54,16 +54,19 @@ class Tokens:
         return cls(documents[terms >= 0], terms[terms >= 0], vocabulary, len(texts))
 
     def counts(self) -> sparse.csr_array:
-        shape = self.document_count, len(self.vocabulary)
-        return sparse.csr_array((np.ones(len(self.terms)), (self.documents, self.terms)), shape)
+        return self._counted(self.documents, self.terms, len(self.vocabulary))
+
+    def bigram_counts(self) -> sparse.csr_array:
+        """As `bigrams().counts()`, without naming millions of terms."""
+        documents, terms, pairs = self._pairs()
+        return self._counted(documents, terms, len(pairs))
 
     def bigrams(self) -> "Tokens":
         """Each two words in a row as one term."""
-        joined, words = self.documents[:-1] == self.documents[1:], self.vocabulary
-        terms, pairs = pd.factorize((self.terms[:-1] * len(words) + self.terms[1:])[joined])
-        first, second = np.divmod(pairs, max(len(words), 1))
-        vocabulary = words[first] + " " + words[second]
-        return Tokens(self.documents[1:][joined], terms, vocabulary, self.document_count)
+        documents, terms, pairs = self._pairs()
+        first, second = np.divmod(pairs, max(len(self.vocabulary), 1))
+        vocabulary = self.vocabulary[first] + " " + self.vocabulary[second]
+        return Tokens(documents, terms, vocabulary, self.document_count)
 
     def character_counts(self) -> sparse.csr_array:
         """Runs of three and of four characters within words, which survive most respellings."""
@@ -75,6 +78,15 @@ class Tokens:
             (np.ones(len(codes)), codes, starts), (len(runs), len(distinct))
         )
         return self.counts() @ spelling
+
+    def _pairs(self) -> tuple[Ints, Ints, Ints]:
+        joined = self.documents[:-1] == self.documents[1:]
+        pairs = (self.terms[:-1] * len(self.vocabulary) + self.terms[1:])[joined]
+        return self.documents[1:][joined], *pd.factorize(pairs)
+
+    def _counted(self, documents: Ints, terms: Ints, width: int) -> sparse.csr_array:
+        shape = self.document_count, width
+        return sparse.csr_array((np.ones(len(terms)), (documents, terms)), shape)
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
@@ -94,7 +106,7 @@ class TextParameters(Parameters):
         """A row for each product, such that inner products are ContentSimilarity (equation 5)."""
         texts = pd.concat([left.text, right.text])
         tokens = Tokens.words(texts, stem=self.stem, drop_stop_words=self.drop_stop_words)
-        unigrams, bigrams = tf_idf(tokens.counts()), tf_idf(tokens.bigrams().counts())
+        unigrams, bigrams = tf_idf(tokens.counts()), tf_idf(tokens.bigram_counts())
         vectors = sparse.hstack([unigrams, np.sqrt(self.beta) * bigrams], format="csr")
         ours, theirs = vectors[: len(left)], vectors[len(left) :]
         # A term that only one shop uses adds nothing to any product between the shops.

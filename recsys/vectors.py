@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from recsys.arrays import Floats, Singles
+from recsys.arrays import Floats, Ints, Singles
 
 _TINY = 1e-9
+_BLOCK_PAIRS = 50_000
 
 
 def unit_rows(vectors: Singles) -> Singles:
@@ -25,6 +26,19 @@ def cosine_tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
     weights = counts.astype(np.float32)
     weights.data = (1 + np.log(weights.data)) * idf[weights.indices].astype(np.float32)
     return _scale_rows(weights, 1 / np.maximum(np.sqrt(weights.power(2).sum(axis=1)), _TINY))
+
+
+def paired_products(
+    ours: sparse.csr_array, theirs: sparse.csr_array, rows: Ints, columns: Ints
+) -> Floats:
+    """The inner product of `ours[rows[i]]` and `theirs[columns[i]]`, for each i."""
+    for matrix in (ours, theirs):
+        matrix.sort_indices()  # rows in order multiply several times as fast
+    products = np.empty(len(rows))
+    for start in range(0, len(rows), _BLOCK_PAIRS):
+        block = slice(start, start + _BLOCK_PAIRS)
+        products[block] = ours[rows[block]].multiply(theirs[columns[block]]).sum(axis=1)
+    return products
 
 
 def topics(vectors: sparse.csr_array, count: int) -> Singles:

@@ -19,16 +19,33 @@ from recsys.vectors import cosine_tf_idf
 
 @runtime_checkable
 class Encoder(Protocol):
-    name: str
+    @property
+    def name(self) -> str: ...
 
     def __call__(self, texts: Sequence[str]) -> Singles:
         """A row for each text, such that like meanings have like directions."""
 
 
 @dataclass(frozen=True)
-class Corpus:
-    title: Tokens
-    text: Tokens
+class Encoded:
+    """An encoder for one shop's products that needs no model, so that it can go to any worker."""
+
+    name: str
+    vectors: dict[str, Singles]
+
+    @classmethod
+    def of(cls, shop: Catalogue, encoder: Encoder) -> Self:
+        sentences = _sentences(shop)
+        return cls(encoder.name, dict(zip(sentences, encoder(sentences), strict=True)))
+
+    def __call__(self, texts: Sequence[str]) -> Singles:
+        return np.array([self.vectors[text] for text in texts])
+
+
+@dataclass(frozen=True)
+class Signals:
+    """All that the ranker's features are made from, with a row for each product."""
+
     counts: dict[str, sparse.csr_array]
     embeddings: Singles | None
     links: sparse.csr_array
@@ -36,6 +53,22 @@ class Corpus:
     brands: Ints
     prices: Floats
     review_counts: Floats
+
+    def take(self, rows: Ints) -> "Signals":
+        return Signals(
+            counts={view: _used_columns(counts[rows]) for view, counts in self.counts.items()},
+            embeddings=None if self.embeddings is None else self.embeddings[rows],
+            links=self.links[rows][:, rows],
+            brands=self.brands[rows],
+            prices=self.prices[rows],
+            review_counts=self.review_counts[rows],
+        )
+
+
+@dataclass(frozen=True)
+class Corpus(Signals):
+    title: Tokens
+    text: Tokens
 
     @classmethod
     def of(cls, shops: Sequence[Catalogue], encoder: Encoder | None) -> Self:
@@ -48,14 +81,13 @@ class Corpus:
             "spelling": title.character_counts(),
             "brand": _words(products["brand"]).character_counts(),
             "words": text.counts(),
-            "phrases": text.bigrams().counts(),
+            "phrases": text.bigram_counts(),
         }
-        sentences = [sentence.strip() for shop in shops for sentence in shop.text]
         return cls(
             title=title,
             text=text,
-            counts=counts,
-            embeddings=encoder(sentences) if encoder else None,
+            counts={view: matrix.astype(np.float32) for view, matrix in counts.items()},
+            embeddings=encoder(_sentences(*shops)) if encoder else None,
             links=sparse.block_diag([_directed(shop) for shop in shops], format="csr"),
             brands=brand_groups(pd.concat([shop.brand_keys for shop in shops])),
             prices=products["price"].to_numpy(float, na_value=np.nan),
@@ -70,6 +102,15 @@ class Corpus:
     def words(self) -> sparse.csr_array:
         """As tf-idf over both whole shops."""
         return cosine_tf_idf(self.counts["words"])
+
+
+def _used_columns(counts: sparse.csr_array) -> sparse.csr_array:
+    columns, used = pd.factorize(counts.indices)
+    return sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
+
+
+def _sentences(*shops: Catalogue) -> list[str]:
+    return [sentence.strip() for shop in shops for sentence in shop.text.tolist()]
 
 
 def _words(texts: pd.Series) -> Tokens:

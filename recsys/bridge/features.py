@@ -5,15 +5,17 @@ That is what lets a ranker that was trained on books say something about shampoo
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 
 from recsys.arrays import Ints, Singles
 from recsys.bridge.side import Facts, Side, crowding, nearest, relative
 from recsys.bridge.tile import mix
 from recsys.pairs import top_cells
+from recsys.tasks import spread
 from recsys.vectors import unit_rows
 
 Scores = dict[str, Singles]
@@ -27,13 +29,15 @@ class Candidates:
     features: Singles
     """Seen from the left and then, in the same order, from the right."""
     names: list[str]
+    text: Singles
+    """How alike every left and every right product are."""
 
 
 def find_candidates(left: Side, right: Side, per_product: int) -> Candidates:
     mutual = _mutual_scores(left, right)
     mirrored = {name: matrix.T for name, matrix in mutual.items()}
-    rightward = _one_way_scores(left, right, mutual)
-    leftward = _one_way_scores(right, left, mirrored)
+    ways = [(left, right, mutual), (right, left, mirrored)]
+    rightward, leftward = spread([partial(_one_way_scores, *way) for way in ways], 2)
 
     guess = _untrained_guess(left, right, mutual, rightward, leftward)
     wanted = np.zeros(guess.shape, dtype=bool)
@@ -41,22 +45,31 @@ def find_candidates(left: Side, right: Side, per_product: int) -> Candidates:
     wanted.T[top_cells(np.ascontiguousarray(guess.T), min(per_product, left.size))] = True
     rows, columns = np.nonzero(wanted)
 
-    from_left = _describe(left, right, mutual | rightward | {"guess": guess}, rows, columns)
-    from_right = _describe(right, left, mirrored | leftward | {"guess": guess.T}, columns, rows)
+    ends = [
+        partial(_describe, left, right, mutual | rightward | {"guess": guess}, rows, columns),
+        partial(_describe, right, left, mirrored | leftward | {"guess": guess.T}, columns, rows),
+    ]
+    from_left, from_right = spread(ends, 2)
     features = np.array([*from_left.values(), *from_right.values()], np.float32).T
-    return Candidates(rows, columns, np.ascontiguousarray(features), list(from_left))
+    return Candidates(rows, columns, features, list(from_left), mutual["text"])
 
 
 def _mutual_scores(left: Side, right: Side) -> Scores:
     """How alike two products are, and how alike the company that they keep."""
-    scores = left.tile.between(left.members, right.members)
+    scores = left.tile.between(left.members, right.members, "title", "spelling", "brand")
+    turned = {view: np.ascontiguousarray(scores[view].T) for view in ("wording", "text")}
     for view, blends in (
         ("wording", ("neighbours", "surroundings")),
         ("meaning", ("neighbours", "surroundings")),
         ("text", ("two hops", "brand")),
     ):
         for blend in blends:
-            scores[f"{view} of {blend}"] = _cosine(left, blend, right, blend, view, scores)
+            if view == "meaning":
+                products = left.meanings[blend] @ right.meanings[blend].T
+            else:
+                products = left.blends[blend](right.blends[blend](turned[view]).T)
+            lengths = left.lengths(blend, view), right.lengths(blend, view)
+            scores[f"{view} of {blend}"] = _cosines(products, *lengths)
     near = mix(scores["wording of neighbours"], scores["meaning of neighbours"])
     scores["close"] = (scores["text"] + near) / 2
     scores["wide"] = mix(scores["wording of surroundings"], scores["meaning of surroundings"])
@@ -65,19 +78,28 @@ def _mutual_scores(left: Side, right: Side) -> Scores:
 
 def _one_way_scores(ours: Side, theirs: Side, mutual: Scores) -> Scores:
     """What their graph would do with our product, judging by their products that resemble it."""
+    turned = np.ascontiguousarray(mutual["text"].T)
+
+    def text_cosines(our_blend: str, their_blend: str) -> Singles:
+        products = ours.blends[our_blend](theirs.blends[their_blend](turned).T)
+        return _cosines(
+            products, ours.lengths(our_blend, "text"), theirs.lengths(their_blend, "text")
+        )
+
     look_alikes = _look_alikes(mutual)
     linked = (look_alikes @ theirs.edges).toarray()
     # Kernel ridge regression: our product's text as a weighted sum of their products' texts.
     ridge = theirs.likeness["text"] + np.eye(theirs.size, dtype=np.float32)
-    stand_ins = solve(ridge, mutual["text"].T, assume_a="pos", check_finite=False).T
-    their_surroundings = theirs.weights("surroundings")
-    our_place = ours.blended("surroundings", stand_ins @ their_surroundings)
+    factor = cho_factor(ridge.T, overwrite_a=True, check_finite=False)
+    stand_ins = cho_solve(factor, mutual["text"].T, check_finite=False).T
+    their_surroundings = theirs.blends["surroundings"].weights.toarray()
+    our_place = ours.blends["surroundings"](stand_ins @ their_surroundings)
     return {
-        "like their surroundings": _cosine(ours, "itself", theirs, "surroundings", "text", mutual),
-        "like their brand": _cosine(ours, "surroundings", theirs, "brand", "text", mutual),
+        "like their surroundings": text_cosines("itself", "surroundings"),
+        "like their brand": text_cosines("surroundings", "brand"),
         "look-alikes' edges": linked,
         "look-alikes' links": (look_alikes @ theirs.links).toarray(),
-        "neighbours' look-alikes' edges": ours.blended("neighbours", linked),
+        "neighbours' look-alikes' edges": ours.blends["neighbours"](linked),
         "stand-ins' edges": stand_ins @ theirs.edges,
         "stand-ins' surroundings": unit_rows(our_place) @ unit_rows(their_surroundings).T,
     }
@@ -87,11 +109,10 @@ def _look_alikes(mutual: Scores) -> sparse.csr_array:
     return nearest(mutual["close"], count=10, sharpness=4)
 
 
-def _cosine(
-    ours: Side, our_blend: str, theirs: Side, their_blend: str, view: str, scores: Scores
-) -> Singles:
-    products = ours.blended(our_blend, theirs.blended(their_blend, scores[view].T).T)
-    return products / np.outer(ours.lengths(our_blend, view), theirs.lengths(their_blend, view))
+def _cosines(products: Singles, our_lengths: Singles, their_lengths: Singles) -> Singles:
+    products /= our_lengths[:, None]
+    products /= their_lengths
+    return products
 
 
 def _untrained_guess(
@@ -113,15 +134,15 @@ def _describe(ours: Side, theirs: Side, scores: Scores, rows: Ints, columns: Int
     features = {}
     for name, matrix in scores.items():
         values, best, usual = matrix[rows, columns], matrix.max(axis=1), matrix.mean(axis=1)
-        spread = matrix.std() + 1e-3
-        features[name] = np.arcsinh((values - usual.mean()) / spread) / 1.5
-        reach = best - usual + 0.3 * spread
+        deviation = matrix.std() + 1e-3
+        features[name] = np.arcsinh((values - usual.mean()) / deviation) / 1.5
+        reach = best - usual + 0.3 * deviation
         features[f"{name}, against the best"] = 0.5 + (values - best[rows]) / reach[rows]
     features["place"] = np.log1p(_places(rows, scores["guess"][rows, columns])) / 2 - 1.5
 
-    brands, prices = ours.tile.corpus.brands, ours.tile.corpus.prices
-    features["same brand"] = brands[ours.rows[rows]] == brands[theirs.rows[columns]]
-    price_gaps = relative(prices[ours.rows])[rows] - relative(prices[theirs.rows])[columns]
+    brands, prices = ours.tile.signals.brands, ours.tile.signals.prices
+    features["same brand"] = brands[ours.members[rows]] == brands[theirs.members[columns]]
+    price_gaps = relative(prices[ours.members])[rows] - relative(prices[theirs.members])[columns]
     features["price gap"] = np.nan_to_num(np.abs(price_gaps))
 
     facts: Facts = ours.facts() | {

@@ -42,12 +42,12 @@ def lesson(
     tile: Tile, members: Ints, setting: Setting, candidates: int, rng: np.random.Generator
 ) -> Examples:
     """Features are made anew from the two halves, or they would contain the answer."""
-    on_right = _cut(tile.corpus.brands[tile.rows[members]], setting.shared_brands, rng)
+    on_right = _cut(tile.signals.brands[members], setting.shared_brands, rng)
     left = Side(tile, members[~on_right], shows_links=setting.shops_with_links >= 1)
     right = Side(tile, members[on_right], shows_links=setting.shops_with_links == 2)
     found = find_candidates(left, right, candidates)
-    ours, theirs = left.rows[found.rows], right.rows[found.columns]
-    linked = tile.corpus.links[ours, theirs] + tile.corpus.links[theirs, ours] > 0
+    ours, theirs = left.members[found.rows], right.members[found.columns]
+    linked = tile.signals.links[ours, theirs] + tile.signals.links[theirs, ours] > 0
     # Most pairs are not links. A weighted sample of those teaches as much in less time.
     kept = linked | (rng.random(len(linked)) < _UNLINKED_KEPT)
     weights = np.where(linked, 1, 1 / _UNLINKED_KEPT).astype(np.float32)

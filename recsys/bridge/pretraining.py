@@ -29,7 +29,7 @@ def examples_from(graphs: Iterable[Catalogue], encoder: Encoder | None, seed: in
         corpus = Corpus.of([graph], encoder)
         rows = np.sort(rng.permutation(len(graph))[:_MAX_PRODUCTS])
         for embeddings in [corpus.embeddings, None] if encoder else [None]:
-            tile = Tile.of(replace(corpus, embeddings=embeddings), rows)
+            tile = Tile.of(replace(corpus, embeddings=embeddings).take(rows))
             members = np.arange(len(rows))
             parts += [lesson(tile, members, setting, _CANDIDATES, rng) for setting in _SETTINGS]
     return Examples.concatenate(parts)

@@ -1,14 +1,17 @@
 """Why two products were linked, in a merchandiser's words."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from dataset.catalogue import Catalogue
 from recsys.arrays import Floats, Ints
 from recsys.bridge.corpus import Corpus
 from recsys.pairs import Pairs
-from recsys.vectors import rows_summing_to_one
+from recsys.vectors import paired_products, rows_summing_to_one
 
 _WORDS_NAMED = 3
 _TITLE_WIDTH = 50
@@ -21,10 +24,12 @@ class Reasons:
     """States evidence that the ranker had. It does not take the ranker's own sums apart."""
 
     def __init__(self, corpus: Corpus, left: Catalogue, right: Catalogue) -> None:
-        self._corpus, self._left_size = corpus, len(left)
+        self._left_size = len(left)
         self._titles = pd.concat([left.products["title"], right.products["title"]]).to_numpy()
         self._words, self._edges = corpus.words, corpus.edges
-        self._words_around = self._words + rows_summing_to_one(self._edges) @ self._words
+        itself = sparse.eye_array(self._edges.shape[0], dtype=np.float32)
+        self._around = sparse.csr_array(itself + rows_summing_to_one(self._edges))
+        self._vocabulary = corpus.text.vocabulary.to_numpy()
         bar = max(np.quantile(right.degrees, _POPULAR_QUANTILE), _POPULAR_DEGREE)
         self._popularity = np.where(right.degrees >= bar, right.degrees, 0)
 
@@ -35,10 +40,14 @@ class Reasons:
 
     def _explain(self, ours: Ints, columns: Ints) -> list[str]:
         theirs = columns + self._left_size
-        shared = self._shared_words(self._words, ours, theirs)
-        nearby = self._shared_words(self._words_around, ours, theirs)
+        shared = self._shared_words(self._words[ours], self._words[theirs])
         their_neighbours, their_likeness = self._neighbour_most_like(theirs, ours)
         our_neighbours, our_likeness = self._neighbour_most_like(ours, theirs)
+        nearby = np.full(len(ours), "", object)
+        obscure = (shared == "") & (np.maximum(our_likeness, their_likeness) < _RESEMBLANCE)
+        nearby[obscure] = self._shared_words(
+            *(self._around[ends[obscure]] @ self._words for ends in (ours, theirs))
+        )
         reasons = []
         for pair, popularity in enumerate(self._popularity[columns]):
             parts = [f"both mention {shared[pair]}"] if shared[pair] else []
@@ -50,7 +59,7 @@ class Reasons:
                 parts.append(
                     f"we show ours with {self._named(our_neighbours[pair])}, which is like theirs"
                 )
-            if not parts and nearby[pair]:
+            if nearby[pair]:
                 parts.append(f"the products shown with them mention {nearby[pair]}")
             if popularity:
                 parts.append(f"popular in their shop, with {popularity} links")
@@ -59,18 +68,20 @@ class Reasons:
             )
         return reasons
 
-    def _shared_words(self, vectors: sparse.csr_array, ours: Ints, theirs: Ints) -> list[str]:
-        common = sparse.coo_array(vectors[ours].multiply(vectors[theirs]))
+    def _shared_words(
+        self, ours: sparse.csr_array, theirs: sparse.csr_array
+    ) -> NDArray[np.object_]:
+        common, count = sparse.coo_array(ours.multiply(theirs)), ours.shape[0]
         rows, terms = (np.asarray(ends, np.int64) for ends in common.coords)
-        best = Pairs(rows, terms, common.data).best_of_each_row(np.full(len(ours), _WORDS_NAMED))
-        words = self._corpus.text.vocabulary.to_numpy()[best.columns]
-        ends = np.searchsorted(best.rows, np.arange(1, len(ours)))
-        return [", ".join(part) for part in np.split(words, ends)]
+        best = Pairs(rows, terms, common.data).best_of_each_row(np.full(count, _WORDS_NAMED))
+        words = self._vocabulary[best.columns].tolist()
+        starts = np.searchsorted(best.rows, np.arange(count + 1)).tolist()
+        return np.array([", ".join(words[start:end]) for start, end in pairwise(starts)], object)
 
     def _neighbour_most_like(self, products: Ints, others: Ints) -> tuple[Ints, Floats]:
         """For each of `products`, its neighbour that is most like the other, and how like."""
         pairs, neighbours = (np.asarray(e, np.int64) for e in self._edges[products].nonzero())
-        likeness = self._words[neighbours].multiply(self._words[others[pairs]]).sum(axis=1)
+        likeness = paired_products(self._words, self._words, neighbours, others[pairs])
         best = Pairs(pairs, neighbours, likeness).best_of_each_row(np.ones(len(products), np.int64))
         found, scores = np.zeros(len(products), np.int64), np.zeros(len(products))
         found[best.rows], scores[best.rows] = best.columns, best.scores

@@ -1,14 +1,12 @@
 """One shop's part of a tile, or one half of it in a lesson."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from recsys.arrays import Floats, Ints, Singles
-from recsys.bridge.tile import Tile
+from recsys.bridge.blends import blends
+from recsys.bridge.tile import Tile, mix
 from recsys.vectors import rows_summing_to_one
 
 Facts = dict[str, Floats | Singles | float]
@@ -21,54 +19,31 @@ class Side:
     """It sees the links among its own `members` and no others."""
 
     def __init__(self, tile: Tile, members: Ints, *, shows_links: bool = True) -> None:
-        self.tile, self.members, self.rows = tile, members, tile.rows[members]
-        self.size = len(members)
+        self.tile, self.members, self.size = tile, members, len(members)
         self.likeness = tile.between(members, members)
-        self.brands = pd.factorize(tile.corpus.brands[self.rows])[0]
+        self.brands = pd.factorize(tile.signals.brands[members])[0]
         self.same_brand = self.brands[:, None] == self.brands
 
-        self.links = tile.corpus.links[self.rows][:, self.rows] * np.float32(shows_links)
+        self.links = tile.signals.links[members][:, members] * np.float32(shows_links)
         self.links.eliminate_zeros()
         self.edges = self.links.maximum(self.links.T).tocsr()
         self.degrees = self.edges.sum(axis=1)
         self.cross_brand_degrees = self._across_brands(self.edges).sum(axis=1)
-        self._weights: dict[str, Singles] = {}
-        self._lengths: dict[tuple[str, str], Singles] = {}
 
-    @cached_property
-    def blends(self) -> dict[str, LinearOperator]:
-        """Ways to describe a product as a weighted mean of products: row i holds i's weights."""
-        itself = sparse.eye_array(self.size, dtype=np.float32, format="csr")
-        hubs_count_less = sparse.diags_array((self.degrees + 1) ** -0.5)
-        neighbours = aslinearoperator(rows_summing_to_one((self.edges + itself) @ hubs_count_less))
-        members = sparse.csr_array((itself.data, self.brands, itself.indptr))
-        brand = aslinearoperator(members) @ aslinearoperator(rows_summing_to_one(members.T.tocsr()))
-        others = self.likeness["text"] - 2 * np.eye(self.size, dtype=np.float32)
-        look_alikes = aslinearoperator(itself + 2 * nearest(others, _LOOK_ALIKES, sharpness=2))
-        two_hops = neighbours @ neighbours
-        return {
-            "itself": aslinearoperator(itself),
-            "neighbours": neighbours,
-            "two hops": two_hops,
-            "brand": brand,
-            "surroundings": 0.45 * neighbours + 0.25 * two_hops + 0.15 * brand + 0.05 * look_alikes,
+        others = self.likeness["text"].copy()
+        np.fill_diagonal(others, -2)
+        self.blends = blends(self.edges, self.brands, nearest(others, _LOOK_ALIKES, sharpness=2))
+        self.meanings = {name: blend(tile.meaning[members]) for name, blend in self.blends.items()}
+        self._squared_wording = {
+            name: blend.squared_lengths(self.likeness["wording"])
+            for name, blend in self.blends.items()
         }
 
-    def blended(self, blend: str, rows: Singles) -> Singles:
-        return np.asarray(self.blends[blend] @ np.ascontiguousarray(rows), np.float32)
-
-    def weights(self, blend: str) -> Singles:
-        if blend not in self._weights:
-            self._weights[blend] = self.blended(blend, np.eye(self.size, dtype=np.float32))
-        return self._weights[blend]
-
     def lengths(self, blend: str, view: str) -> Singles:
-        """The length of each product's blended vector, from inner products alone."""
-        if (blend, view) not in self._lengths:
-            products = self.blended(blend, self.likeness[view])
-            squares = np.einsum("ij,ij->i", products, self.weights(blend))
-            self._lengths[blend, view] = np.sqrt(squares.clip(min=1e-6))
-        return self._lengths[blend, view]
+        """Of each product's blended vector."""
+        wording, meaning = self._squared_wording[blend], np.square(self.meanings[blend]).sum(axis=1)
+        squares = {"wording": wording, "meaning": meaning, "text": mix(wording, meaning)}
+        return np.sqrt(squares[view].clip(min=1e-6))
 
     def facts(self) -> Facts:
         """What can be said of each product without looking at the other side.
@@ -76,10 +51,11 @@ class Side:
         The shop's size and density are left out on purpose. A lesson has half of both, and a
         ranker that knows them misjudges the whole.
         """
-        corpus, text = self.tile.corpus, self.likeness["text"]
+        signals, text = self.tile.signals, self.likeness["text"]
         across, cross_degrees = self._across_brands(self.links), self.cross_brand_degrees
-        rivals = np.where(self.same_brand, 0, text)
-        siblings = np.where(self.same_brand, text, 0) - np.eye(self.size, dtype=np.float32)
+        siblings = text * self.same_brand
+        rivals = text - siblings
+        siblings[np.diag_indices(self.size)] -= 1
         return {
             "degree": np.log1p(self.degrees),
             "links out": np.log1p(self.links.sum(axis=1)),
@@ -89,20 +65,22 @@ class Side:
             "cross-brand links out": np.log1p(across.sum(axis=1)),
             "cross-brand links in": np.log1p(across.sum(axis=0)),
             "popularity": relative(cross_degrees),
-            "brand's popularity": relative(self.blended("brand", cross_degrees)),
-            "neighbours' popularity": relative(self.blended("neighbours", cross_degrees)),
+            "brand's popularity": relative(self.blends["brand"](cross_degrees)),
+            "neighbours' popularity": relative(self.blends["neighbours"](cross_degrees)),
             "rivals' popularity": relative(nearest(rivals, _LOOK_ALIKES, 2) @ cross_degrees),
             "brand size": np.log(np.bincount(self.brands)[self.brands]) / 2,
             "crowding by rivals": crowding(rivals),
             "crowding by siblings": crowding(siblings),
-            "text length": relative(corpus.counts["words"][self.rows].sum(axis=1)),
-            "reviews": np.nan_to_num(relative(corpus.review_counts[self.rows])) / 2,
+            "text length": relative(signals.counts["words"][self.members].sum(axis=1)),
+            "reviews": np.nan_to_num(relative(signals.review_counts[self.members])) / 2,
             "shop shows links": float(self.edges.nnz > 0),
-            "has encoder": float(corpus.embeddings is not None),
+            "has encoder": float(signals.embeddings is not None),
         }
 
     def _across_brands(self, links: sparse.csr_array) -> sparse.csr_array:
-        return sparse.csr_array(links.multiply(~self.same_brand))
+        across = links.tocoo(copy=True)
+        across.data *= self.brands[across.row] != self.brands[across.col]
+        return across.tocsr()
 
 
 def nearest(likeness: Singles, count: int, sharpness: int) -> sparse.csr_array:

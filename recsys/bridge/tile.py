@@ -1,4 +1,4 @@
-"""A few thousand products, and how alike every two of them are."""
+"""A few thousand products as vectors, in each view of their text."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from recsys.arrays import Ints, Singles
-from recsys.bridge.corpus import Corpus
-from recsys.inner_products import InnerProducts
+from recsys.bridge.corpus import Signals
+from recsys.inner_products import Cosines
 from recsys.vectors import cosine_tf_idf, topics, unit_rows
 
 _TOPICS = 96
@@ -18,39 +18,35 @@ _TOPICS = 96
 class Tile:
     """Term weights are the tile's own, so that "polish" says little among nail polishes."""
 
-    corpus: Corpus
-    rows: Ints
-    likeness: dict[str, Singles]
-    """Cosines by view: `wording` and `meaning` of the whole text, and three of title and brand."""
+    signals: Signals
+    terms: dict[str, Cosines]
+    """By view: the `wording` of the whole text, and three of title and brand."""
+    meaning: Singles
 
     @classmethod
-    def of(cls, corpus: Corpus, rows: Ints) -> Self:
-        counts = {view: matrix[rows] for view, matrix in corpus.counts.items()}
+    def of(cls, signals: Signals) -> Self:
+        counts = signals.counts
         vectors = {view: cosine_tf_idf(matrix) for view, matrix in counts.items()}
         title_share = float(counts["title"].sum() / max(counts["words"].sum(), 1))
-        likeness = {view: _cosines(vectors[view]) for view in ("title", "spelling", "brand")}
-
         weights = {"words": 2.0, "phrases": 0.5, "spelling": 2 * title_share}
         total = sum(weights.values())
-        wording = sparse.hstack(
+        vectors["wording"] = sparse.hstack(
             [vectors[view] * (weight / total) ** 0.5 for view, weight in weights.items()], "csr"
         )
-        likeness["wording"] = _cosines(wording)
-        meaning = topics(wording, _TOPICS) if corpus.embeddings is None else corpus.embeddings[rows]
-        has_text = np.diff(counts["words"].indptr) > 0
-        meaning = unit_rows(meaning - meaning.mean(axis=0)) * has_text[:, None]
-        likeness["meaning"] = meaning @ meaning.T
-        return cls(corpus, rows, likeness)
+        terms = {v: Cosines(vectors[v]) for v in ("title", "spelling", "brand", "wording")}
 
-    def between(self, rows: Ints, columns: Ints) -> dict[str, Singles]:
-        """The likeness of some of the tile's products to others, and `text` as the views' mix."""
-        views = {view: matrix[rows].take(columns, axis=1) for view, matrix in self.likeness.items()}
-        return views | {"text": mix(views["wording"], views["meaning"])}
+        meaning = signals.embeddings
+        if meaning is None:
+            meaning = topics(vectors["wording"], _TOPICS)
+        has_text = np.diff(counts["words"].indptr) > 0
+        return cls(signals, terms, unit_rows(meaning - meaning.mean(axis=0)) * has_text[:, None])
+
+    def between(self, rows: Ints, columns: Ints, *views: str) -> dict[str, Singles]:
+        """Cosines in these `views`, in `wording` and `meaning`, and as `text`, the mix of those."""
+        cosines = {view: self.terms[view](rows, columns) for view in (*views, "wording")}
+        cosines["meaning"] = self.meaning[rows] @ self.meaning[columns].T
+        return cosines | {"text": mix(cosines["wording"], cosines["meaning"])}
 
 
 def mix(wording: Singles, meaning: Singles) -> Singles:
     return 0.6 * wording + 0.4 * meaning
-
-
-def _cosines(vectors: sparse.csr_array) -> Singles:
-    return InnerProducts(vectors, vectors)(slice(None)).astype(np.float32, copy=False)

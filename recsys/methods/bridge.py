@@ -1,3 +1,5 @@
+from typing import Self
+
 import numpy as np
 import pandas as pd
 from pydantic import ConfigDict, Field
@@ -6,7 +8,7 @@ from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from recsys.bridge.choice import choose_links
 from recsys.bridge.connection import Connection
-from recsys.bridge.corpus import Corpus, Encoder
+from recsys.bridge.corpus import Corpus, Encoded, Encoder
 from recsys.bridge.ranker import Ranker, shipped_ranker
 from recsys.bridge.scoring import Scoring
 from recsys.recommender import Recommender
@@ -47,6 +49,9 @@ class Bridge(Recommender):
         connection = self.connect(left, right)
         links = choose_links(connection.pairs, left.adjacency, right.adjacency, self.spread)
         return connection.describe(links.distinct())
+
+    def packed_for(self, shop: Catalogue) -> Self:
+        return self.model_copy(update={"encoder": self.encoder and Encoded.of(shop, self.encoder)})
 
     def connect(self, left: Catalogue, right: Catalogue, at_least: int = 1) -> Connection:
         """Score every candidate pair, with `at_least` of them for each left product."""

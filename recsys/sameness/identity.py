@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 from dataset.brands import brand_key
 from recsys.sameness.quantities import QUANTITY, Quantity, quantities_in
@@ -21,52 +20,60 @@ _OPTIONS = {
 }
 _MADE_FOR = re.compile(r"\b(?:for|fits|compatible with) (.+?)(?= - |[,(|]|$)")
 _JOINS = re.compile(r"(?<=\w)[-/.'’](?=\w)")
+_ACCENTS, _TRADE_MARKS = re.compile("[\u0300-\u036f]"), re.compile("[®™]")
 _WORD = re.compile(r"[^\W_]+")
 
 
-@dataclass(frozen=True)
 class Identity:
-    gtin: str
-    brand: str
-    words: tuple[str, ...]
-    """The title's, with the parts of a code such as KX-TG63 joined."""
-    names: frozenset[str]
-    """The title's plain words."""
-    codes: frozenset[str]
-    numbers: frozenset[str]
-    """Those that are neither codes nor quantities, such as a shade or a volume in a series."""
-    quantities: dict[str, set[Quantity]]
-    options: dict[str, frozenset[str]]
-    made_for: frozenset[str]
-    """The words after "for", which name another product if this one is an accessory."""
-    text: str
-    """The letters and digits of everything that the listing says, with single spaces."""
-    run_together: str
+    """Most pairs are settled by barcode or brand, so the finer points are read on demand."""
 
-    @classmethod
-    def of(cls, title: str, description: str, brand: str, gtin: str, model: str) -> Self:
+    def __init__(self, title: str, description: str, brand: str, gtin: str, model: str) -> None:
         title, model = _folded(title).replace("gray", "grey"), "".join(_words(_folded(model)))
-        rest = set(_words(QUANTITY.sub(" ", title)))
-        with_digits = {word for word in rest if not word.isalpha()}
-        codes = {word for word in with_digits if len(word) >= 5 - (not word.isdigit())}
+        self._title, self._listing = title, (brand, title, model, description)
+        self.gtin = _barcode(gtin)
+        self.brand = "" if (key := brand_key(brand)) in _PLACEHOLDERS else key
+        self.words = _words(title)
+        """The title's, with the parts of a code such as KX-TG63 joined."""
+        self._unmeasured = _words(QUANTITY.sub(" ", title))
+        self.codes = {
+            word
+            for word in self._unmeasured
+            if not word.isalpha() and len(word) >= 5 - (not word.isdigit())
+        }
         if len(model) > 2 and model.strip("0") and model not in _PLACEHOLDERS:
-            codes.add(model)
-        text = _WORD.findall(_folded(f"{brand} {title} {model} {description}"))
-        return cls(
-            gtin=_barcode(gtin),
-            brand="" if brand_key(brand) in _PLACEHOLDERS else brand_key(brand),
-            words=_words(title),
-            names=frozenset(rest - with_digits - STOP_WORDS),
-            codes=frozenset(codes),
-            numbers=frozenset(with_digits - codes),
-            quantities=quantities_in(title),
-            options={
-                kind: frozenset(map(_short, o.findall(title))) for kind, o in _OPTIONS.items()
-            },
-            made_for=frozenset(_words(" ".join(_MADE_FOR.findall(title)))),
-            text=f" {' '.join(text)} ",
-            run_together="".join(text),
-        )
+            self.codes.add(model)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The title's plain words."""
+        return set(filter(str.isalpha, self._unmeasured)) - STOP_WORDS
+
+    @cached_property
+    def numbers(self) -> set[str]:
+        """Those that are neither codes nor quantities, such as a shade or a volume in a series."""
+        return {word for word in self._unmeasured if not word.isalpha()} - self.codes
+
+    @cached_property
+    def quantities(self) -> dict[str, set[Quantity]]:
+        return quantities_in(self._title)
+
+    @cached_property
+    def options(self) -> dict[str, set[str]]:
+        return {kind: set(map(_short, o.findall(self._title))) for kind, o in _OPTIONS.items()}
+
+    @cached_property
+    def made_for(self) -> set[str]:
+        """The words after "for", which name another product if this one is an accessory."""
+        return set(_words(" ".join(_MADE_FOR.findall(self._title))))
+
+    @cached_property
+    def text(self) -> str:
+        """The letters and digits of everything that the listing says, with single spaces."""
+        return f" {' '.join(_WORD.findall(_folded(' '.join(self._listing))))} "
+
+    @cached_property
+    def run_together(self) -> str:
+        return self.text.replace(" ", "")
 
     def mentions(self, code: str) -> bool:
         """However it is spaced, but not as part of a longer number: HF10 is not in HF100."""
@@ -97,9 +104,7 @@ def _barcode(gtin: str) -> str:
 
 def _folded(text: str) -> str:
     """In lower case, without trade marks or Latin accents."""
-    return re.sub(
-        "[\u0300-\u036f]", "", unicodedata.normalize("NFKD", re.sub("[®™]", " ", text))
-    ).casefold()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", _TRADE_MARKS.sub(" ", text))).casefold()
 
 
 def _words(text: str) -> tuple[str, ...]:

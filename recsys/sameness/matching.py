@@ -8,15 +8,12 @@ from numpy.typing import NDArray
 
 from dataset.catalogue import Catalogue
 from recsys.arrays import Floats, Ints
-from recsys.inner_products import InnerProducts
-from recsys.pairs import Pairs, best_in_blocks
+from recsys.pairs import Pairs
+from recsys.sameness.candidates import candidates
 from recsys.sameness.evidence import DECISIVE, evidence, price_evidence, title_evidence
 from recsys.sameness.identity import Identity
-from recsys.text import Tokens
-from recsys.vectors import cosine_tf_idf
 
 SAME, RELATED = "same", "related"
-_CANDIDATES = 5
 _LIKELY = 0.5
 _MOST_REPEATS = 3
 
@@ -25,7 +22,7 @@ _MOST_REPEATS = 3
 class Matches:
     pairs: Pairs
     """The likeliest pairs, scored by their probability."""
-    best_findings: list[str]
+    best_findings: NDArray[np.object_]
 
     @property
     def likely(self) -> Pairs:
@@ -33,32 +30,31 @@ class Matches:
 
     def findings(self, rows: Ints, columns: Ints) -> NDArray[np.object_]:
         """Why each of these pairs is one product; empty for those that probably are not."""
-        likely = {
-            (self.pairs.rows[at], self.pairs.columns[at]): self.best_findings[at]
-            for at in np.flatnonzero(self.pairs.scores > _LIKELY)
-        }
-        return np.array([likely.get(pair, "") for pair in zip(rows, columns, strict=True)], object)
+        likely = self.pairs.scores > _LIKELY
+        known = pd.Index(_keys(self.pairs.rows[likely], self.pairs.columns[likely]))
+        places = known.get_indexer(pd.Index(_keys(rows, columns)))
+        return np.append(self.best_findings[likely], "")[places]
 
 
 def match(left: Catalogue, right: Catalogue) -> Matches:
     ours, theirs = _identities(left), _identities(right)
-    pairs = _candidates(ours, theirs)
-    findings = [
-        [title_evidence(likeness), *evidence(ours[row], theirs[column])]
-        for row, column, likeness in zip(pairs.rows, pairs.columns, pairs.scores, strict=True)
-    ]
-    log_odds = np.array([sum(weight for weight, _ in found) for found in findings])
-    log_odds += price_evidence(left.products.iloc[pairs.rows], right.products.iloc[pairs.columns])
-    best = [max(found) for found in findings]
+    pairs = candidates(ours, theirs)
+    log_odds, strongest = np.empty((2, len(pairs.rows)))
+    best_findings = np.empty(len(pairs.rows), object)
+    ends = zip(pairs.rows.tolist(), pairs.columns.tolist(), pairs.scores.tolist(), strict=True)
+    for pair, (row, column, likeness) in enumerate(ends):
+        found = [title_evidence(likeness), *evidence(ours[row], theirs[column])]
+        log_odds[pair] = sum(weight for weight, _ in found)
+        strongest[pair], best_findings[pair] = max(found)
+    our_prices, their_prices = (shop.products[["price", "currency"]] for shop in (left, right))
+    log_odds += price_evidence(our_prices.iloc[pairs.rows], their_prices.iloc[pairs.columns])
     # A shop may list one barcode twice, and then both listings are the same product.
-    certain = np.array([weight >= DECISIVE for weight, _ in best])
+    certain = strongest >= DECISIVE
     rows, columns = _first_listings(ours)[pairs.rows], _first_listings(theirs)[pairs.columns]
-    _, first, copies = np.unique(
-        rows * len(theirs) + columns, return_index=True, return_inverse=True
-    )
+    _, first, copies = np.unique(_keys(rows, columns), return_index=True, return_inverse=True)
     contest = _against_rivals(Pairs(rows, columns, np.exp(log_odds))[first])
     probabilities = np.maximum(contest[copies], certain)
-    return Matches(Pairs(pairs.rows, pairs.columns, probabilities), [why for _, why in best])
+    return Matches(Pairs(pairs.rows, pairs.columns, probabilities), best_findings)
 
 
 def relations(links: pd.DataFrame, left: Catalogue, right: Catalogue) -> NDArray[np.str_]:
@@ -68,7 +64,7 @@ def relations(links: pd.DataFrame, left: Catalogue, right: Catalogue) -> NDArray
 
 def _identities(shop: Catalogue) -> list[Identity]:
     columns = shop.products[["title", "description", "brand", "gtin", "model"]]
-    return [Identity.of(*product) for product in columns.to_numpy()]
+    return [Identity(*product) for product in columns.to_numpy()]
 
 
 def _first_listings(shop: list[Identity]) -> Ints:
@@ -81,23 +77,8 @@ def _first_listings(shop: list[Identity]) -> Ints:
     )
 
 
-def _candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
-    """Equal barcodes, and each product's most similar titles, scored by that similarity."""
-    titles = pd.Series([" ".join((*p.words, *sorted(p.codes))) for p in (*ours, *theirs)])
-    words = Tokens.words(titles, stem=False, drop_stop_words=False)
-    vectors = cosine_tf_idf(words.character_counts())
-    left, right = vectors[: len(ours)], vectors[len(ours) :]
-    rightward, leftward = (
-        best_in_blocks(InnerProducts(a, b), b.shape[0], np.full(a.shape[0], _CANDIDATES))
-        for a, b in ((left, right), (right, left))
-    )
-    our_codes, their_codes = (
-        pd.DataFrame({"gtin": [p.gtin for p in shop]}).reset_index() for shop in (ours, theirs)
-    )
-    barcoded = our_codes[our_codes["gtin"] != ""].merge(their_codes, on="gtin")
-    rows, columns = barcoded[["index_x", "index_y"]].to_numpy(np.int64).T
-    by_barcode = Pairs(rows, columns, np.zeros(len(rows)))
-    return Pairs.concatenate([rightward, leftward.transposed(), by_barcode]).distinct()
+def _keys(rows: Ints, columns: Ints) -> Ints:
+    return rows.astype(np.int64) << 32 | columns
 
 
 def _against_rivals(pairs: Pairs) -> Floats:

@@ -24,10 +24,12 @@ from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output, load
 from shelfbridge.progress import working
 from shelfbridge.report_page.page import report_page
+from shelfbridge.workers import workers
 
 logger = logging.getLogger(__name__)
 
 
+@working("Finding gaps")
 def gaps(
     ours: Source,
     *theirs: Source,
@@ -63,6 +65,7 @@ def gaps(
     return table
 
 
+@working("Writing the report")
 def report(
     ours: Source,
     *theirs: Source,
@@ -105,7 +108,7 @@ class _Job:
         verdicts = verdicts_for(self.feedback, our_shop, rivals)
         our_part, *their_parts = in_categories([our_shop, *rivals], self.categories)
         bridge = equipped({"bridge": Bridge()}, self.encoder, self.ranker)["bridge"]
-        with working("Comparing"):
+        with workers():
             return [
                 Comparison.of(bridge.connect(our_shop, rival), judged, (our_part, their_part))
                 for rival, judged, their_part in zip(rivals, verdicts, their_parts, strict=True)

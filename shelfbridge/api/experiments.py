@@ -17,10 +17,12 @@ from shelfbridge.api.building import graphs_of
 from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source
 from shelfbridge.defaults import DEFAULT_SEEDS
-from shelfbridge.progress import tracked
+from shelfbridge.progress import working
 from shelfbridge.results.folder import RESULTS_FOLDER, write_results
+from shelfbridge.trials import Trials
 
 
+@working("Experiment")
 def experiment(
     source: Source,
     *,
@@ -35,6 +37,8 @@ def experiment(
     encoder: str | None = None,
     ranker: PathLike | None = None,
     note: str = "",
+    jobs: int | None = None,
+    scheduler: str | None = None,
     columns: Choices | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
@@ -50,15 +54,18 @@ def experiment(
     rules = {"min_products": min_products, "min_brands": min_brands}
     built = _graphs(source, {name: n for name, n in rules.items() if n is not None}, db, columns)
     design = Experiment(
-        equipped(contestants, encoder, ranker), range(seed, seed + seeds), min_component
+        equipped(contestants, encoder, ranker, jobs), range(seed, seed + seeds), min_component
     )
 
-    outcome = design.run(tracked(built.graphs, "Categories"))
+    trials = Trials(built, design)
+    outcome = trials.run(jobs, scheduler)
     if not outcome.counts["lost"].any():
+        trials.forget()
         kept = f" in a component of {min_component} (see --min-component)" * (min_component > 1)
         raise InputError(f"no link of {built.shop}{kept} joins two brands, so a cut loses none")
     if folder:
         write_results(folder, built, design, outcome, note)
+    trials.forget()
     return summarise(outcome.counts, by=["method"])
 
 

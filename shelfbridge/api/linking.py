@@ -20,8 +20,10 @@ from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source, checked_output, load
 from shelfbridge.defaults import DEFAULT_METHOD
 from shelfbridge.progress import working
+from shelfbridge.workers import workers
 
 
+@working("Linking")
 def link(
     left: Source,
     right: Source,
@@ -36,6 +38,8 @@ def link(
     encoder: str | None = None,
     ranker: PathLike | None = None,
     seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     parameters: Mapping[str, object] | None = None,
     columns: Choices | None = None,
     out: PathLike | None = None,
@@ -61,8 +65,8 @@ def link(
     for shop in (ours, theirs):
         check_signals(shop, methods[method], method)
 
-    recommender = equipped(methods, encoder, ranker)[method]
-    with working("Linking"):
+    recommender = equipped(methods, encoder, ranker, jobs)[method]
+    with workers(jobs, scheduler):
         links = _links(recommender, ours, theirs, top, within(verdicts, ours, theirs))
     if min_score is not None:
         links = links[links["score"] >= min_score].reset_index(drop=True)

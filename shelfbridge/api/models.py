@@ -19,12 +19,15 @@ Method = TypeVar("Method", bound=Parameters)
 
 
 def equipped(
-    methods: Mapping[str, Method], encoder: str | None, ranker: PathLike | None
+    methods: Mapping[str, Method],
+    encoder: str | None,
+    ranker: PathLike | None,
+    jobs: int | None = None,
 ) -> dict[str, Method]:
     """The methods, with `bridge` given its models. No other method makes them load."""
     return {
         name: method.model_copy(
-            update={"encoder": open_encoder(encoder), "ranker": _ranker(ranker)}
+            update={"encoder": open_encoder(encoder, jobs), "ranker": _ranker(ranker)}
         )
         if isinstance(method, Bridge)
         else method
@@ -32,9 +35,9 @@ def equipped(
     }
 
 
-def open_encoder(name: str | None) -> Encoder | None:
+def open_encoder(name: str | None, jobs: int | None = None) -> Encoder | None:
     name = name or os.environ.get(ENCODER_VARIABLE) or DEFAULT_ENCODER
-    return None if name.lower() == "none" else CachedEncoder(name)
+    return None if name.lower() == "none" else CachedEncoder(name, jobs)
 
 
 def _ranker(path: PathLike | None) -> Ranker:

@@ -4,7 +4,17 @@ from typing import Annotated
 from typer import Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.options import Columns, Db, OutFile, Parameters, Seed, Source, named_values
+from shelfbridge.cli.options import (
+    Columns,
+    Db,
+    Jobs,
+    OutFile,
+    Parameters,
+    Scheduler,
+    Seed,
+    Source,
+    named_values,
+)
 from shelfbridge.cli.purchases import Dates
 from shelfbridge.cli.terminal import show
 from shelfbridge.defaults import DEFAULT_ENCODER, DEFAULT_METHOD
@@ -49,6 +59,8 @@ def link(
     ranker: Ranker = None,
     seed: Seed = 0,
     parameters: Parameters = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     column: Columns = None,
     out: OutFile = None,
     db: Db = None,
@@ -68,6 +80,8 @@ def link(
         ranker=ranker,
         seed=seed,
         parameters=named_values(parameters),
+        jobs=jobs,
+        scheduler=scheduler,
         columns=named_values(column),
         out=out,
         db=db,

@@ -20,6 +20,12 @@ OutFile = Annotated[
     Option(help="A .csv, .jsonl, .parquet or .xlsx file. Without it, a table is printed."),
 ]
 Seed = Annotated[int, Option(help="Seed of every random choice.")]
+Jobs = Annotated[
+    int | None, Option(help="How many of this machine's cores to use.", show_default="all")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
 Parameters = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="A method's parameter, as beta=0.5; repeatable."),

@@ -6,7 +6,7 @@ from typer import Argument, Option, Typer
 import shelfbridge
 from dataset.graph_rules import GraphRules
 from shelfbridge.cli.linking import Encoder, Ranker
-from shelfbridge.cli.options import Columns, Db, Parameters, Seed, named_values
+from shelfbridge.cli.options import Columns, Db, Jobs, Parameters, Scheduler, Seed, named_values
 from shelfbridge.cli.terminal import show
 from shelfbridge.defaults import DEFAULT_SEEDS
 from shelfbridge.results.labels import METRIC_LABELS
@@ -36,6 +36,8 @@ def experiment(
     ] = 1,
     encoder: Encoder = None,
     ranker: Ranker = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     column: Columns = None,
     note: Annotated[str, Option(help="A caption for the page and every figure.")] = "",
     db: Db = None,
@@ -54,6 +56,8 @@ def experiment(
         encoder=encoder,
         ranker=ranker,
         note=note,
+        jobs=jobs,
+        scheduler=scheduler,
         columns=named_values(column),
         db=db,
     )

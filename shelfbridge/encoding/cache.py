@@ -1,26 +1,20 @@
 """Embeddings on disk, by model and text."""
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from recsys.arrays import Singles
-
-CACHE_VARIABLE = "SHELFBRIDGE_CACHE"
+from shelfbridge.cache_folder import cache_folder
 
 
 class EmbeddingCache:
     """Holds hashes of the texts, never the texts. Deleting the file only costs time."""
 
     def __init__(self, model_identity: str) -> None:
-        folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("shelfbridge"))
-        folder.mkdir(parents=True, exist_ok=True)
-        self.path = folder / "embeddings.db"
+        self.path = cache_folder() / "embeddings.db"
         self._model_identity = model_identity
         self._database = sqlite3.connect(self.path, timeout=60)
         self._database.execute(

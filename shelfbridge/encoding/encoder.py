@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dataset.errors import InputError
 from recsys.arrays import Singles
+from recsys.tasks import as_finished
 from shelfbridge.encoding.cache import EmbeddingCache
 from shelfbridge.encoding.files import WAY_OUT, model_files
-from shelfbridge.progress import tracked
+from shelfbridge.workers import workers
 
 if TYPE_CHECKING:
     from shelfbridge.encoding.model import SentenceModel
@@ -22,19 +23,20 @@ _BATCH_TEXTS = 64
 
 
 class CachedEncoder:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, jobs: int | None = None) -> None:
+        self.name, self._jobs = name, jobs
         self._files = model_files(name)
 
     def __call__(self, texts: Sequence[str]) -> Singles:
         identity = [(f.resolve(), f.stat().st_size, f.stat().st_mtime_ns) for f in self._files]
-        with closing(EmbeddingCache(repr(identity))) as cache:
+        with closing(EmbeddingCache(repr(identity))) as cache, workers(self._jobs):
             vectors = cache.get(set(texts))
             batches = list(_batches(set(texts) - vectors.keys()))
-            for batch in tracked(batches, "Embedding"):
-                cache.put(batch, self._model.embed(batch))
+            tasks = (partial(self._model.embed, batch) for batch in batches)
+            for number, embedded in as_finished(tasks, len(batches), "Embedding"):
+                cache.put(batches[number], embedded)
                 # Read back, so that a first run has the very numbers of every later one.
-                vectors |= cache.get(batch)
+                vectors |= cache.get(batches[number])
         return np.array([vectors[text] for text in texts])
 
     @cached_property

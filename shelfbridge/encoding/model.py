@@ -14,7 +14,9 @@ MAX_TOKENS = 256
 
 class SentenceModel:
     def __init__(self, network: Path, tokenizer: Path) -> None:
-        self._session = onnxruntime.InferenceSession(network, providers=["CPUExecutionProvider"])
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a batch for each core is quicker than all cores for one
+        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
 
     def embed(self, texts: Sequence[str]) -> Singles:

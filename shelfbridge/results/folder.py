@@ -29,7 +29,7 @@ def write_results(
 ) -> None:
     counts = outcome.counts
     table, by_category = summarise(counts, ["method"]), summarise(counts, ["category", "method"])
-    with RESULTS_FOLDER.writing(folder, _record(built, design, note)) as draft:
+    with RESULTS_FOLDER.writing(folder, {"note": note, **record(built, design)}) as draft:
         write_table(table.round(6), draft / "table.csv")
         write_table(by_category.round(6), draft / "categories.csv")
         write_table(counts, draft / "counts.csv")
@@ -64,11 +64,11 @@ def _save(stem: Path, draw: figures.Drawing, data: pd.DataFrame, title: str, not
     figures.save_figure(stem.with_suffix(".png"), draw, data, title, note)
 
 
-def _record(built: CategoryGraphs, design: Experiment, note: str) -> dict[str, Any]:
+def record(built: CategoryGraphs, design: Experiment) -> dict[str, Any]:
+    """What the results depend on."""
     return {
         "shop": built.shop,
         "source_sha256": built.source_sha256,
-        "note": note,
         "rules": asdict(built.rules),
         "seeds": list(design.seeds),
         "min_component": design.min_component,

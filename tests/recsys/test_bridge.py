@@ -39,7 +39,7 @@ def without(shop, signal):
 
 
 def features_of(shop, on_right):
-    tile = Tile.of(Corpus.of([shop], None), np.arange(len(shop)))
+    tile = Tile.of(Corpus.of([shop], None))
     sides = (Side(tile, np.flatnonzero(side)) for side in (~on_right, on_right))
     return find_candidates(*sides, per_product=10)
 

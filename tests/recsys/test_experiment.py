@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recsys.experiment import CONTESTANTS, Experiment, predict, summarise
+from recsys.experiment import CONTESTANTS, Experiment, Outcome, predict, summarise
 from recsys.partition import Partition, partition_by_brand
 from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 
@@ -47,7 +47,8 @@ def test_only_one_model_notices_when_the_lost_links_change(name):
 @given(shop=awkward_catalogues(), min_component=st.sampled_from([1, 3, 40]))
 def test_every_score_is_a_share_however_awkward_the_shop(shop, min_component):
     methods = {name: method() for name, method in CONTESTANTS.items()}
-    table = summarise(Experiment(methods, [0, 1], min_component).run([shop]).counts, ["method"])
+    trials = [Experiment(methods, [0, 1], min_component).trial(shop, seed) for seed in (0, 1)]
+    table = summarise(Outcome.of(trials).counts, ["method"])
     scores = table.set_index("method").to_numpy()
     assert ((scores >= 0) & (scores <= 1)).all()
 

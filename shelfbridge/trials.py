@@ -1,0 +1,57 @@
+"""An experiment's trials, kept as they finish, so that an interrupted run goes on from them."""
+
+import hashlib
+import json
+import logging
+import shutil
+from itertools import product
+from pathlib import Path
+
+from dataset.files.writing import csv_sha256, write_bytes
+from dataset.graphs import CategoryGraphs
+from recsys.experiment import Experiment, Outcome, Trial
+from recsys.tasks import as_finished
+from shelfbridge.cache_folder import cache_folder
+from shelfbridge.fingerprint import code_fingerprint
+from shelfbridge.results.folder import record
+from shelfbridge.workers import workers
+
+logger = logging.getLogger(__name__)
+
+_Key = tuple[int, int]
+"""A graph's number, and a seed."""
+
+
+class Trials:
+    def __init__(self, built: CategoryGraphs, design: Experiment) -> None:
+        self._graphs, self._design = built.graphs, design
+        # Not the source's hash: one file gives other graphs when other columns are chosen.
+        graphs = [(len(g), g.name, csv_sha256(g.to_frame())) for g in built.graphs]
+        self._sizes = [size for size, *_ in graphs]
+        inputs = [record(built, design), code_fingerprint(), graphs]
+        name = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
+        self._folder = cache_folder() / f"experiment-{name}"
+
+    def run(self, jobs: int | None, scheduler: str | None) -> Outcome:
+        keys = list(product(range(len(self._graphs)), self._design.seeds))
+        trials: dict[_Key, Trial] = {
+            key: json.loads(self._path(key).read_bytes())
+            for key in keys
+            if self._path(key).exists()
+        }
+        if trials:
+            logger.info("Resuming: %d of %d trials are done", len(trials), len(keys))
+        # The largest go first, or one of them would be left running alone at the end.
+        due = sorted((key for key in keys if key not in trials), key=lambda k: -self._sizes[k[0]])
+        tasks = (self._design.task(self._graphs[graph], seed) for graph, seed in due)
+        with workers(jobs, scheduler, processes=len(due) > 1):
+            for number, trial in as_finished(tasks, len(due), "Trials"):
+                trials[due[number]] = trial
+                write_bytes(json.dumps(trial).encode(), self._path(due[number]))
+        return Outcome.of([trials[key] for key in keys])
+
+    def forget(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _path(self, key: _Key) -> Path:
+        return self._folder / "{}-{}.json".format(*key)
