@@ -34,6 +34,12 @@ class Pairs:
     def transposed(self) -> "Pairs":
         return Pairs(self.columns, self.rows, self.scores)
 
+    def cells(self) -> tuple[Ints, Ints, Ints]:
+        """The rows and columns of the different pairs, and which of them each pair is."""
+        width = self.columns.max(initial=0) + 1
+        keys, cell = np.unique(self.rows * width + self.columns, return_inverse=True)
+        return keys // width, keys % width, cell
+
     def distinct(self) -> "Pairs":
         """Each pair once, with its highest score, best first."""
         ordered = self[np.lexsort((self.columns, self.rows, -self.scores))]

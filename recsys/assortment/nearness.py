@@ -1,20 +1,25 @@
 """Each product's look-alikes, in its own shop and in the other."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from recsys.arrays import Floats, Ints
+from recsys.arrays import Floats, Ints, Singles
 from recsys.bridge.corpus import Corpus
+from recsys.bridge.places import Region, clusters, places_of
 from recsys.bridge.tile import mix
 from recsys.inner_products import InnerProducts
-from recsys.pairs import best_in_blocks
+from recsys.pairs import Pairs, best_in_blocks
+from recsys.tasks import spread
 from recsys.vectors import topics, unit_rows
 
 _LOOK_ALIKES = 10
 _TOPICS = 128
+_GROUP, _SEARCHED = 1000, 5000
+"""Each group of like products looks among so many of a shop."""
 
 
 @dataclass(frozen=True)
@@ -41,23 +46,33 @@ class Nearness:
         meaning = topics(words, _TOPICS) if corpus.embeddings is None else corpus.embeddings
         meaning = unit_rows(meaning - meaning.mean(axis=0)) * (np.diff(words.indptr) > 0)[:, None]
 
-        def look_alikes(seekers: slice, offered: slice) -> LookAlikes:
-            wording = InnerProducts(words[seekers], words[offered])
-            ours, theirs = meaning[seekers], meaning[offered]
+        places = places_of(corpus)
+        left, right = np.split(np.arange(len(places)), [left_size])
 
-            def likeness(block: slice) -> Floats:
-                scores = mix(wording(block).astype(np.float32), ours[block] @ theirs.T)
-                if seekers == offered:
-                    np.fill_diagonal(scores[:, block], -1)
-                return scores.astype(float)
+        def look_alikes(seekers: Ints, shop: Ints, region: Region) -> LookAlikes:
+            def among_closest(group: Ints) -> Pairs:
+                return _nearest(words, meaning, group, region.closest(group, _SEARCHED))
 
-            best = best_in_blocks(likeness, len(theirs), np.full(len(ours), _LOOK_ALIKES))
-            return LookAlikes(
-                best.columns.reshape(len(ours), -1), best.scores.reshape(len(ours), -1)
-            )
+            tasks = [partial(among_closest, group) for group in clusters(places, seekers, _GROUP)]
+            best = Pairs.concatenate(spread(tasks, len(tasks), "Finding look-alikes"))
+            best = best[np.argsort(best.rows, kind="stable")]
+            shape = len(seekers), -1
+            return LookAlikes((best.columns - shop[0]).reshape(shape), best.scores.reshape(shape))
 
-        left, right = slice(left_size), slice(left_size, None)
+        ours, theirs = ((shop, Region(places, shop)) for shop in (left, right))
         return (
-            cls(look_alikes(left, left), look_alikes(left, right)),
-            cls(look_alikes(right, right), look_alikes(right, left)),
+            cls(look_alikes(left, *ours), look_alikes(left, *theirs)),
+            cls(look_alikes(right, *theirs), look_alikes(right, *ours)),
         )
+
+
+def _nearest(words: sparse.csr_array, meaning: Singles, seekers: Ints, offered: Ints) -> Pairs:
+    wording, theirs = InnerProducts(words[seekers], words[offered]), meaning[offered]
+
+    def likeness(block: slice) -> Floats:
+        scores = mix(wording(block).astype(np.float32), meaning[seekers[block]] @ theirs.T)
+        scores[seekers[block, None] == offered] = -1
+        return scores.astype(float)
+
+    best = best_in_blocks(likeness, len(offered), np.full(len(seekers), _LOOK_ALIKES))
+    return Pairs(seekers[best.rows], offered[best.columns], best.scores)

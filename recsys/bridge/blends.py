@@ -21,6 +21,12 @@ class Blend:
             rows = factor @ rows
         return rows
 
+    def shared_out(self, rows: Singles) -> Singles:
+        """The transpose: each row is handed to the products that describe it."""
+        for factor in reversed(self._factors):
+            rows = factor.T.tocsr() @ rows
+        return rows
+
     def squared_lengths(self, inner_products: Singles) -> Singles:
         """Of the blended vectors, from the inner products of the plain ones alone."""
         weights = self.weights

@@ -25,9 +25,9 @@ class Connection:
     def pairs(self) -> Pairs:
         """Every candidate, with the probability that it is the same product or a related one."""
         both = Pairs.concatenate([self.related, self.matches.pairs])
-        keys, pair = np.unique(both.rows * len(self.right) + both.columns, return_inverse=True)
+        rows, columns, pair = both.cells()
         log_neither = np.bincount(pair, np.log1p(-both.scores.clip(max=1 - 1e-15)))
-        return Pairs(keys // len(self.right), keys % len(self.right), -np.expm1(log_neither))
+        return Pairs(rows, columns, -np.expm1(log_neither))
 
     def describe(self, links: Pairs) -> pd.DataFrame:
         findings = self.matches.findings(links.rows, links.columns)

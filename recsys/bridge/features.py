@@ -91,17 +91,18 @@ def _one_way_scores(ours: Side, theirs: Side, mutual: Scores) -> Scores:
     # Kernel ridge regression: our product's text as a weighted sum of their products' texts.
     ridge = theirs.likeness["text"] + np.eye(theirs.size, dtype=np.float32)
     factor = cho_factor(ridge.T, overwrite_a=True, check_finite=False)
-    stand_ins = cho_solve(factor, mutual["text"].T, check_finite=False).T
-    their_surroundings = theirs.blends["surroundings"].weights.toarray()
-    our_place = ours.blends["surroundings"](stand_ins @ their_surroundings)
+    stand_ins = np.ascontiguousarray(cho_solve(factor, mutual["text"].T, check_finite=False))
+    surroundings = theirs.blends["surroundings"]
+    our_place = unit_rows(ours.blends["surroundings"](surroundings.shared_out(stand_ins).T))
+    their_lengths = np.sqrt(surroundings.weights.power(2).sum(axis=1))
     return {
         "like their surroundings": text_cosines("itself", "surroundings"),
         "like their brand": text_cosines("surroundings", "brand"),
         "look-alikes' edges": linked,
         "look-alikes' links": (look_alikes @ theirs.links).toarray(),
         "neighbours' look-alikes' edges": ours.blends["neighbours"](linked),
-        "stand-ins' edges": stand_ins @ theirs.edges,
-        "stand-ins' surroundings": unit_rows(our_place) @ unit_rows(their_surroundings).T,
+        "stand-ins' edges": (theirs.edges @ stand_ins).T,
+        "stand-ins' surroundings": surroundings(our_place.T).T / their_lengths,
     }
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 from scipy.special import expit
 
-from recsys.arrays import Floats, Ints, Singles
+from recsys.arrays import Floats, Ints, Mask, Singles
 from recsys.bridge.corpus import Corpus, Signals
 from recsys.bridge.features import find_candidates
 from recsys.bridge.lessons import Examples, Setting, lesson
@@ -19,6 +19,7 @@ from recsys.tasks import spread
 
 _FEWEST_LINKS = 20
 _PRODUCTS_STUDIED = 6000
+_LEAST_TRUST = 0.3
 _USUAL_DEGREE = 4.8
 """Assumed where neither shop shows links: a product's neighbours of other brands, were they one."""
 
@@ -26,7 +27,7 @@ _USUAL_DEGREE = 4.8
 class Scoring:
     def __init__(self, corpus: Corpus, left_size: int, tile_size: int, candidates: int) -> None:
         self._corpus, self._left_size, self._candidates = corpus, left_size, candidates
-        self._plans = plan_tiles(corpus, left_size, tile_size)
+        self._plans = plan_tiles(corpus, left_size, tile_size, least_margin=candidates)
         shared = np.intersect1d(corpus.brands[:left_size], corpus.brands[left_size:])
         links = np.split(np.diff(corpus.links.indptr), [left_size])
         self._setting = Setting(
@@ -52,11 +53,16 @@ class Scoring:
         score = partial(_score_tile, ranker, self._setting, self._candidates)
         tiles = (partial(score, plan, self._corpus.take(plan.rows)) for plan in self._plans)
         parts, reaches = zip(*spread(tiles, len(self._plans), "Scoring"), strict=True)
-        pairs = Pairs.concatenate(parts)
-        log_odds = pairs.scores if self._setting.shops_with_links else self._usual(pairs.scores)
-        return Pairs(
-            pairs.rows, pairs.columns - self._left_size, expit(log_odds) * np.concatenate(reaches)
+        found = Pairs.concatenate(parts)
+        # A pair whose ends are in two cores is scored in both tiles.
+        rows, columns, pair = found.cells()
+        log_odds, reach = (
+            np.bincount(pair, values) / np.bincount(pair)
+            for values in (found.scores, np.concatenate(reaches))
         )
+        if not self._setting.shops_with_links:
+            log_odds = self._usual(log_odds)
+        return Pairs(rows, columns - self._left_size, expit(log_odds) * reach)
 
     def _subjects(self, cuts: int, rng: np.random.Generator) -> Iterator[tuple[Plan, Ints]]:
         """For each lesson, a tile and the side of it to cut."""
@@ -87,14 +93,21 @@ def _score_tile(
     tile = Tile.of(signals)
     ours, theirs = spread([partial(Side, tile, members) for members in plan.sides], 2)
     found = find_candidates(ours, theirs, candidates)
-    core = slice(np.searchsorted(found.rows, plan.core))
-    rows, columns, features = found.rows[core], found.columns[core], found.features[core]
-    log_odds = ranker.log_odds(features).astype(float)
+    left, right = ours.members[found.rows], theirs.members[found.columns]
+    log_odds = ranker.log_odds(found.features).astype(float)
     if not setting.shops_with_links:
         # Untuned, the ranker carries habits from other shops. The plain guess steadies it.
-        log_odds = 0.4 * log_odds + 2.6 * features[:, found.names.index("guess")]
-    reach = _reach(ours, found.text)[rows] * _reach(theirs, found.text.T)[columns]
-    return Pairs(plan.left[rows], plan.right[columns], log_odds), reach
+        log_odds = 0.4 * log_odds + 2.6 * found.features[:, found.names.index("guess")]
+    our_reach = _reach(ours, found.text) * _trust(plan.in_core[ours.members])
+    their_reach = _reach(theirs, found.text.T) * _trust(plan.in_core[theirs.members])
+    reach = our_reach[found.rows] * their_reach[found.columns]
+    kept = plan.in_core[left] | plan.in_core[right]
+    return Pairs(plan.rows[left], plan.rows[right], log_odds)[kept], reach[kept]
+
+
+def _trust(in_core: Mask) -> Floats:
+    """A margin that outnumbers its shop's core comes from afar, and has better matches there."""
+    return np.where(in_core, 1, np.clip(2 * in_core.mean(), _LEAST_TRUST, 1))
 
 
 def _reach(side: Side, abroad: Singles) -> Floats:

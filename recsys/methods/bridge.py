@@ -36,7 +36,7 @@ class Bridge(Recommender):
     cuts: int = Field(6, ge=0, le=100, description="Times that each shop is cut to learn from it")
     candidates: int = Field(40, ge=1, le=_MAX_TOP, description="Pairs scored for each product")
     spread: float = Field(0.15, ge=0, description="Preference for links where none is near yet")
-    tile_size: int = Field(4500, ge=200, description="The most products that are compared at once")
+    tile_size: int = Field(3000, ge=200, description="The most products that are compared at once")
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
         top = min(top, len(right))
@@ -57,6 +57,6 @@ class Bridge(Recommender):
         """Score every candidate pair, with `at_least` of them for each left product."""
         corpus = Corpus.of([left, right], self.encoder)
         candidates = max(self.candidates, at_least)
-        scoring = Scoring(corpus, len(left), max(self.tile_size, 3 * candidates), candidates)
+        scoring = Scoring(corpus, len(left), self.tile_size, candidates)
         ranker = scoring.tuned(self.ranker, self.cuts, np.random.default_rng(self.seed))
         return Connection(left, right, corpus, scoring.probabilities(ranker), match(left, right))

@@ -65,11 +65,13 @@ def test_tiles_lose_little_and_need_no_category_names():
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [(20, 900), (900, 20), (500, 400)])
-def test_every_left_product_is_scored_in_one_tile_of_bounded_size(ours, theirs):
+def test_every_product_is_in_the_core_of_one_tile_of_bounded_size(ours, theirs):
     corpus = Corpus.of([random_catalogue(ours, seed=1), random_catalogue(theirs, seed=2)], None)
-    plans = plan_tiles(corpus, ours, tile_size=300)
-    assert sorted(row for plan in plans for row in plan.left[: plan.core]) == list(range(ours))
+    plans = plan_tiles(corpus, ours, tile_size=300, least_margin=15)
+    cores = np.concatenate([plan.rows[plan.in_core] for plan in plans])
+    assert sorted(cores) == list(range(ours + theirs))
     assert all(len(set(plan.rows)) == len(plan.rows) <= 300 for plan in plans)
+    assert all(len(side) >= 15 for plan in plans for side in plan.sides)
 
 
 def test_a_lessons_features_do_not_depend_on_its_answers():
