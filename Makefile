@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-BENCHMARKS ?= methods link_speed report_size datasets
+BENCHMARKS ?= commands methods link_speed report_size
 
 .PHONY: install test lint reproduce bench constraints
 

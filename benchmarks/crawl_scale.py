@@ -3,15 +3,11 @@
 python -m benchmarks.crawl_scale [--spider macys|shop] [--products 66000]
 
 The crawl with the store and the one without run at the same time, so that they meet the same
-load. Memory is read from /proc, so this needs Linux.
+load.
 """
 
 import os
 import random
-import re
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +16,7 @@ from tempfile import TemporaryDirectory
 import typer
 
 import shelfbridge
+from benchmarks.measuring import Usage, of_python
 from dataset.product import ALSO_SHOPPED, Product
 from shelfbridge.demo.assortment import made_up_products
 from shelfbridge.demo.plain_site import plain_pages
@@ -47,17 +44,9 @@ def large_shop(size: int) -> list[Product]:
     ]
 
 
-def measure(arguments: list[str], db: Path) -> tuple[float, float, float]:
-    """Seconds, CPU seconds and peak megabytes of one `scrapy crawl`."""
-    command = [sys.executable, "-m", "scrapy", "crawl", *arguments]
-    command += ["-sDOWNLOAD_DELAY=0", "-sAUTOTHROTTLE_ENABLED=0", "-ashop=large"]
-    start, peak = time.perf_counter(), 0
-    crawl = subprocess.Popen(command, env=os.environ | {"SHELFBRIDGE_DB": str(db)})
-    while not (ended := os.wait4(crawl.pid, os.WNOHANG))[0]:
-        if mark := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{crawl.pid}/status").read_text()):
-            peak = int(mark[1])
-        time.sleep(0.05)
-    return time.perf_counter() - start, ended[2].ru_utime + ended[2].ru_stime, peak / 1024
+def measure(arguments: list[str]) -> Usage:
+    unthrottled = "-sDOWNLOAD_DELAY=0", "-sAUTOTHROTTLE_ENABLED=0"
+    return of_python("-m", "scrapy", "crawl", *arguments, *unthrottled, "-ashop=large")
 
 
 def main(spider: str = "macys", products: int = 66_000) -> None:
@@ -65,14 +54,14 @@ def main(spider: str = "macys", products: int = 66_000) -> None:
     pages, address = (site_pages, "base_url") if spider == "macys" else (plain_pages, "url")
     with serving(static_site(pages(made))) as url, TemporaryDirectory() as folder:
         db, crawl = Path(folder, "large.db"), [spider, f"-a{address}={url}"]
+        os.environ["SHELFBRIDGE_DB"] = str(db)
         with ThreadPoolExecutor() as pool:
-            stored, bare = pool.map(measure, [crawl, [*crawl, "-sITEM_PIPELINES={}"]], [db, db])
+            stored, bare = pool.map(measure, [crawl, [*crawl, "-sITEM_PIPELINES={}"]])
         found = shelfbridge.export("large", db=db)
     arrived = dict(zip(found["id"], map(tuple, found["related"]), strict=True))
     whole = sum(arrived.get(product.id) == product.related for product in made)
     print(f"{whole:,} of {products:,} products arrived with all their links")
-    for name, (seconds, cpu, megabytes) in (("store", stored), ("no pipeline", bare)):
-        print(f"{name:12} {seconds:7.1f} s {cpu:7.1f} s CPU {megabytes:5.0f} MB")
+    print(f"store       {stored}\nno pipeline {bare}")
     print(
         f"storing costs {stored[0] / bare[0] - 1:.1%} in time, {stored[1] / bare[1] - 1:.1%} in CPU"
     )

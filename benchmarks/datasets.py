@@ -6,13 +6,11 @@ python -m benchmarks.datasets [--products 100000 1000000] [--format .jsonl] [--n
 import argparse
 import os
 import sqlite3
-import subprocess
-import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from benchmarks.measuring import of_python
 
 LINKS_PER_PRODUCT = 4
 PRODUCTS_PER_CATEGORY = 2000
@@ -82,18 +80,7 @@ def peer_build(database: str, out: str) -> None:
 
 
 def measure(label: str, size: int, folder: str, *arguments: str) -> None:
-    started = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, *arguments],
-        cwd=folder,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        _, status, used = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{label} failed")
-    wall, cpu = time.perf_counter() - started, used.ru_utime + used.ru_stime
-    peak = used.ru_maxrss * 1024 / 1e9
+    wall, cpu, peak, _ = of_python(*arguments, folder=folder)
     print(f"| {label} | {size:,} | {wall:.1f} | {cpu:.1f} | {peak:.2f} |", flush=True)
 
 
@@ -103,7 +90,6 @@ def main() -> None:
     parser.add_argument("--format", choices=[".jsonl", ".csv"], default=".jsonl")
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
-    os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
     os.environ["SHELFBRIDGE_DB"] = "store.db"
     file, ours = f"shop{options.format}", ("-m", "shelfbridge")
     peer = "from benchmarks.datasets import *; "
@@ -120,9 +106,7 @@ def main() -> None:
     print("| Step | Products | Seconds | CPU seconds | Peak GB |\n|---|--:|--:|--:|--:|")
     for size in options.products:
         with TemporaryDirectory() as folder:
-            # In another process, because a child's peak memory starts from its parent's.
-            with ProcessPoolExecutor(1) as pool:
-                pool.submit(write_shop, Path(folder, file), size).result()
+            write_shop(Path(folder, file), size)
             for label, arguments in steps.items():
                 measure(label, size, folder, *arguments)
 

@@ -1,5 +1,7 @@
 """Made-up shops of any size, with a real shop's lengths of text and skew of vocabulary."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -10,7 +12,7 @@ _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "
 _TOPIC_SIZE, _VOCABULARY = 50, 30_000
 
 
-def generated_shop(size: int, seed: int) -> Catalogue:
+def generated_shop(size: int, seed: int, category_sizes: Sequence[int] = ()) -> Catalogue:
     """Products come in topics, which share words and hold most of each product's four links."""
     rng = np.random.default_rng(seed)
     words = np.array(["".join(parts) for parts in rng.choice(_SYLLABLES, (_VOCABULARY, 3))], object)
@@ -33,4 +35,7 @@ def generated_shop(size: int, seed: int) -> Catalogue:
         "related": (nearby % size).astype(str).tolist(),
         "price": rng.lognormal(4, 0.5, size).round(2),
     }
+    if len(category_sizes):
+        shelves = np.searchsorted(np.cumsum(category_sizes[:-1]), np.arange(size), side="right")
+        products["categories"] = [[f"Shelf {number}"] for number in shelves]
     return catalogue_from_frame("made up", pd.DataFrame(products))

@@ -1,54 +1,89 @@
-"""Time `shelfbridge link` as a command, with its peak memory.
+"""`shelfbridge link` as a command, beside plain nearest embeddings and at a hundred thousand.
 
-    python -m benchmarks.link_speed [CATALOGUE]
+    python -m benchmarks.link_speed [CATALOGUE...]
 
-Of a real CATALOGUE, 3,500 products are cut by brand and linked with their embeddings cached.
-The other shops are made up, and use no encoder.
+Each real CATALOGUE, and 10,000 products drawn from them all, is cut by brand and linked with the
+encoder. The large shops are made up.
 """
 
 import os
-import subprocess
+import sqlite3
 import sys
-import time
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
+import shelfbridge
 from benchmarks.generated import generated_shop
+from benchmarks.measuring import Usage, of_command, of_python
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import read_catalogue
+from dataset.files.catalogues import catalogue_from_frame, read_catalogue
 from dataset.files.writing import write_table
 from recsys.partition import partition_by_brand
 
-
-def timed_link(left: Catalogue, right: Catalogue, *options: str) -> str:
-    with TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{name}.parquet") for name in ("left", "right", "links")]
-        write_table(left.to_frame(), paths[0])
-        write_table(right.to_frame(), paths[1])
-        command = [sys.executable, "-m", "shelfbridge", "link", *paths[:2], "--out", paths[2]]
-        start = time.perf_counter()
-        child = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-    seconds, gigabytes = time.perf_counter() - start, usage.ru_maxrss / 2**20
-    return f"{len(left):>6,} × {len(right):>6,}  {seconds:6.1f} s  {gigabytes:.2f} GB"
+_PEER = """
+import numpy as np, pandas as pd
+from shelfbridge.defaults import DEFAULT_ENCODER
+from shelfbridge.encoding.encoder import CachedEncoder
+shops = [pd.read_parquet(f"{side}.parquet") for side in ("left", "right")]
+encoder = CachedEncoder(DEFAULT_ENCODER)
+ours, theirs = (encoder(list((s.title + " " + s.description).str.strip())) for s in shops)
+np.argpartition(ours @ theirs.T, -2)
+"""
 
 
-def main(real: list[str]) -> None:
-    rng = np.random.default_rng(0)
-    for path in real:
-        shop = read_catalogue(Path(path))
-        cut = partition_by_brand(shop.subset(rng.permutation(len(shop)) < 3500), rng)
-        timed_link(cut.left, cut.right)
-        print("real    ", timed_link(cut.left, cut.right), flush=True)
-    for ours, theirs in ((2000, 2000), (20, 20_000), (20_000, 20_000)):
-        shop = generated_shop(ours + theirs, seed=0)
-        is_ours = rng.permutation(len(shop)) < ours
-        shops = shop.subset(is_ours), shop.subset(~is_ours)
-        print("made up ", timed_link(*shops, "--encoder", "none"), flush=True)
+def save_halves(shop: Catalogue, folder: Path) -> str:
+    cut = partition_by_brand(shop, np.random.default_rng(0))
+    write_table(cut.left.to_frame(), folder / "left.parquet")
+    write_table(cut.right.to_frame(), folder / "right.parquet")
+    return f"{shop.name}, {len(cut.left):,} × {len(cut.right):,}"
+
+
+def link(folder: Path, *options: str) -> Usage:
+    files = "left.parquet", "right.parquet", "--out", "links.parquet"
+    return of_command("link", *files, *options, folder=folder)
+
+
+def beside_embeddings(shop: Catalogue, folder: Path) -> None:
+    print(save_halves(shop, folder))
+    os.environ["SHELFBRIDGE_CACHE"] = str(folder / "peer")
+    print(f"  nearest embeddings {of_python('-c', _PEER, folder=folder)}")
+    os.environ["SHELFBRIDGE_CACHE"] = str(folder)
+    print(f"  from cold          {link(folder)}")
+    print(f"  cached             {link(folder)}")
+    ours = pd.read_parquet(folder / "left.parquet")
+    ours.loc[::50, "title"] += ", new formula"
+    ours.to_parquet(folder / "left.parquet")
+    before = embedded(folder)
+    print(
+        f"  {len(ours[::50]):3} changed        {link(folder)}, {embedded(folder) - before} embedded"
+    )
+
+
+def embedded(folder: Path) -> int:
+    with closing(sqlite3.connect(folder / "embeddings.db")) as cache:
+        return cache.execute("SELECT count(*) FROM embeddings").fetchone()[0]
+
+
+def mixed(paths: list[str]) -> Catalogue:
+    products = pd.concat(map(shelfbridge.export, paths)).sample(10_000, random_state=0)
+    return catalogue_from_frame("mixed", products)
+
+
+def main(paths: list[str]) -> None:
+    real = [read_catalogue(Path(path)) for path in paths]
+    for shop in real + ([mixed(paths)] if sum(map(len, real)) >= 10_000 else []):
+        with TemporaryDirectory() as folder:
+            beside_embeddings(shop, Path(folder))
+    for size in (3_500, 20_000, 200_000):
+        with TemporaryDirectory() as folder:
+            name = save_halves(generated_shop(size, seed=7), Path(folder))
+            print(f"{name:28}{link(Path(folder), '--encoder', 'none')}")
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)
     main(sys.argv[1:])

@@ -1,41 +1,56 @@
-"""Time the methods on one made-up category, beside the tests' dense transcription of the report.
+"""The report's seven methods on made-up shops: one category, and a study of the report's size.
 
-python -m benchmarks.methods [PRODUCTS]
+python -m benchmarks.methods
 """
 
-import sys
-import time
-from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.generated import generated_shop
-from recsys.methods import RECOMMENDERS
-from recsys.partition import partition_by_brand
+from benchmarks.measuring import of_command, seconds
+from dataset.files.writing import write_table
+from recsys.experiment import CONTESTANTS, predict
+from recsys.partition import Partition, partition_by_brand
 from tests.support import dense_report as dense
 
+METHODS = [name for name in CONTESTANTS if name != "bridge"]
+LITERAL = {
+    "content": dense.content_similarity,
+    "neighborhood": dense.neighborhood_score,
+    "latent": dense.latent_distances,
+}
 
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
+
+def one_category() -> None:
+    """The tests transcribe three of the methods, and only for products that have a link."""
+    cut = partition_by_brand(generated_shop(3600, seed=0), np.random.default_rng(0))
+    linked = np.empty(len(cut.whole), bool)
+    linked[~cut.on_right], linked[cut.on_right] = cut.left.degrees > 0, cut.right.degrees > 0
+    cut = Partition(cut.whole.subset(linked), cut.on_right[linked])
+    ours = {name: seconds(predict, CONTESTANTS[name](), cut, 0) for name in METHODS}
+    theirs = {name: seconds(work, cut.left, cut.right) for name, work in LITERAL.items()}
+    print(f"One category of {len(cut.whole):,} products")
+    for name in METHODS:
+        peer = name in theirs and f"dense {theirs[name]:5.1f} s {theirs[name] / ours[name]:4.0f}×"
+        print(f"  {name:14}{ours[name]:5.2f} s   {peer or ''}")
+    total, dense_total = sum(ours.values()), sum(theirs.values())
+    print(f"  {'all':14}{total:5.2f} s   dense {dense_total:5.1f} s {dense_total / total:4.0f}×")
 
 
-def main(size: int) -> None:
-    cut = partition_by_brand(generated_shop(size, seed=0), np.random.default_rng(0))
-    literal = {
-        "content": dense.content_similarity,
-        "neighborhood": dense.neighborhood_score,
-        "latent": dense.latent_distances,
-    }
-    for name, method in RECOMMENDERS.items():
-        ours = seconds(method().choose, cut.left, cut.right)
-        line = f"{name:14}{ours:7.2f} s"
-        if name in literal:
-            theirs = seconds(literal[name], cut.left, cut.right)
-            line += f"   dense {theirs:6.1f} s   {theirs / ours:.0f}×"
-        print(line, flush=True)
+def whole_study() -> None:
+    sizes = np.geomspace(300, 3500, 49).round().astype(int) + 32
+    shop = generated_shop(66_000, seed=0, category_sizes=sizes)
+    print(f"{len(sizes)} categories, {len(shop):,} products")
+    with TemporaryDirectory() as folder:
+        write_table(shop.to_frame(), Path(folder, "shop.parquet"))
+        command = ["experiment", "shop.parquet", "--out", "results"]
+        command += [f"--method={name}" for name in METHODS]
+        for seeds in (1, 3):
+            print(f"  --seeds {seeds} {of_command(*command, '--seeds', seeds, folder=folder)}")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 3500)
+    one_category()
+    whole_study()

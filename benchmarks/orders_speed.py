@@ -6,9 +6,6 @@ Without ORDERS the history is made up, with one item for every 50 purchases.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import time
 import warnings
 from collections.abc import Callable
@@ -23,6 +20,7 @@ from implicit import nearest_neighbours as knn
 from scipy import sparse
 
 from benchmarks.made_up_orders import long_tail
+from benchmarks.measuring import of_command
 from dataset.orders import Orders
 from recsys.purchases.scores import SCORES
 from shelfbridge.api.orders import load_orders
@@ -90,14 +88,7 @@ def _seconds(job: Callable[[], object]) -> tuple[float, float]:
 
 
 def _command(words: str, orders: Path, out: Path) -> None:
-    start = time.perf_counter()
-    call = [sys.executable, "-m", "shelfbridge", *words.split(), orders, "--out", out]
-    child = subprocess.Popen(call, stdout=subprocess.DEVNULL)
-    _, status, used = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{words} failed")
-    wall, cpu = time.perf_counter() - start, used.ru_utime + used.ru_stime
-    print(f"{words:38}{wall:6.1f} s{cpu:7.1f} s CPU{used.ru_maxrss / 1e6:6.2f} GB", flush=True)
+    print(f"{words:38}{of_command(*words.split(), orders, '--out', out)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -75,7 +75,8 @@ class Tokens:
         codes, distinct = pd.factorize(np.array([run for word in runs for run in word], object))
         starts = np.cumsum([0, *map(len, runs)])
         spelling = sparse.csr_array(
-            (np.ones(len(codes)), codes, starts), (len(runs), len(distinct))
+            (np.ones(len(codes), np.float32), codes.astype(np.int32), starts.astype(np.int32)),
+            (len(runs), len(distinct)),
         )
         return self.counts() @ spelling
 
@@ -86,7 +87,8 @@ class Tokens:
 
     def _counted(self, documents: Ints, terms: Ints, width: int) -> sparse.csr_array:
         shape = self.document_count, width
-        return sparse.csr_array((np.ones(len(terms)), (documents, terms)), shape)
+        cells = documents.astype(np.int32), terms.astype(np.int32)
+        return sparse.csr_array((np.ones(len(terms), np.float32), cells), shape)
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:

@@ -24,7 +24,7 @@ def cosine_tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
     # A term that one product alone uses is as often a slip or a code as a meaning.
     idf[frequency == 1] /= 2
     weights = counts.astype(np.float32)
-    weights.data = (1 + np.log(weights.data)) * idf[weights.indices].astype(np.float32)
+    weights.data = (1 + np.log(weights.data)) * idf.astype(np.float32)[weights.indices]
     return _scale_rows(weights, 1 / np.maximum(np.sqrt(weights.power(2).sum(axis=1)), _TINY))
 
 
@@ -54,4 +54,5 @@ def topics(vectors: sparse.csr_array, count: int) -> Singles:
 
 
 def _scale_rows(matrix: sparse.csr_array, factors: Floats | Singles) -> sparse.csr_array:
-    return sparse.csr_array(sparse.diags_array(factors.astype(np.float32)) @ matrix)
+    scaled = matrix.data * np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
+    return sparse.csr_array((scaled, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)

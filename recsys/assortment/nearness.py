@@ -46,7 +46,7 @@ class Nearness:
         meaning = topics(words, _TOPICS) if corpus.embeddings is None else corpus.embeddings
         meaning = unit_rows(meaning - meaning.mean(axis=0)) * (np.diff(words.indptr) > 0)[:, None]
 
-        places = places_of(corpus)
+        places = places_of(corpus, left_size)
         left, right = np.split(np.arange(len(places)), [left_size])
 
         def look_alikes(seekers: Ints, shop: Ints, region: Region) -> LookAlikes:

@@ -86,7 +86,7 @@ class Corpus(Signals):
         return cls(
             title=title,
             text=text,
-            counts={view: matrix.astype(np.float32) for view, matrix in counts.items()},
+            counts=counts,
             embeddings=encoder(_sentences(*shops)) if encoder else None,
             links=sparse.block_diag([_directed(shop) for shop in shops], format="csr"),
             brands=brand_groups(pd.concat([shop.brand_keys for shop in shops])),

@@ -3,26 +3,42 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 from recsys.arrays import Ints, Singles
 from recsys.bridge.corpus import Corpus
 from recsys.pairs import row_blocks
+from recsys.shortlist import shortlist
 from recsys.vectors import rows_summing_to_one, topics, unit_rows
 
-_TOPICS = 128
+_TOPICS, _MEANINGS = 128, 64
 _CELL_SIZE = 64
 _SHORTLIST = 5
 """How many products are looked at for each that is wanted."""
 
 
-def places_of(corpus: Corpus) -> Singles:
-    """A short vector for each product, drawn towards those of its neighbours."""
+def places_of(corpus: Corpus, left_size: int) -> Singles:
+    """A short vector for each product, drawn towards its neighbours' and its look-alikes'.
+
+    A large shop has more kinds of product than a vector has room for. The drawing together is
+    what keeps a kind in one place, so it goes on for longer in a larger shop.
+    """
     views = [topics(corpus.words, _TOPICS)]
     if corpus.embeddings is not None:
-        views.append(corpus.embeddings)
+        views.append(_principal_components(corpus.embeddings, _MEANINGS))
     places = np.hstack([unit_rows(view - view.mean(axis=0)) for view in views])
-    places += (1.5 * rows_summing_to_one(corpus.edges)) @ places
-    return unit_rows(places)
+    alike = shortlist(corpus.words[:left_size], corpus.words[left_size:], 5, texts_read=2000)
+    across = sparse.block_array([[None, alike], [alike.T, None]], format="csr")
+    pull = 1.5 * rows_summing_to_one(corpus.edges) + 0.45 * rows_summing_to_one(across)
+    for _ in range(max(len(places) // 1000, 1).bit_length()):
+        places = unit_rows(places + pull @ places)
+    return places
+
+
+def _principal_components(vectors: Singles, count: int) -> Singles:
+    mean = vectors.mean(axis=0)
+    covariance = vectors.T @ vectors / len(vectors) - np.outer(mean, mean)
+    return vectors @ np.linalg.eigh(covariance)[1][:, -count:]
 
 
 def clusters(places: Singles, members: Ints, size: int) -> Iterator[Ints]:

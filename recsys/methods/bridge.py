@@ -55,8 +55,9 @@ class Bridge(Recommender):
 
     def connect(self, left: Catalogue, right: Catalogue, at_least: int = 1) -> Connection:
         """Score every candidate pair, with `at_least` of them for each left product."""
+        matches = match(left, right)
         corpus = Corpus.of([left, right], self.encoder)
         candidates = max(self.candidates, at_least)
         scoring = Scoring(corpus, len(left), self.tile_size, candidates)
         ranker = scoring.tuned(self.ranker, self.cuts, np.random.default_rng(self.seed))
-        return Connection(left, right, corpus, scoring.probabilities(ranker), match(left, right))
+        return Connection(left, right, corpus, scoring.probabilities(ranker), matches)

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from sparse_dot_topn import sp_matmul_topn
 
 from recsys.pairs import Pairs
 from recsys.sameness.identity import Identity
+from recsys.shortlist import shortlist
 from recsys.text import Tokens
 from recsys.vectors import cosine_tf_idf, paired_products
 
@@ -20,9 +19,11 @@ def candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
     """Equal barcodes, and each product's most similar titles, scored by that similarity."""
     titles = pd.Series([" ".join((*p.words, *sorted(p.codes))) for p in (*ours, *theirs)])
     tokens = Tokens.words(titles, stem=False, drop_stop_words=False)
-    views = [cosine_tf_idf(counts) for counts in (tokens.character_counts(), tokens.counts())]
-    halves = [(vectors[: len(ours)], vectors[len(ours) :]) for vectors in views]
-    by_spelling, by_words = (_shortlist(a, b) + _shortlist(b, a).T for a, b in halves)
+    halves = [
+        (vectors[: len(ours)], vectors[len(ours) :])
+        for vectors in map(cosine_tf_idf, (tokens.character_counts(), tokens.counts()))
+    ]
+    by_spelling, by_words = (shortlist(*shops, _SHORTLIST, _TITLES_READ) for shops in halves)
     rows, columns = np.array((by_spelling + by_words).nonzero(), np.int64)
     pairs = Pairs(rows, columns, paired_products(*halves[0], rows, columns))
     rightward = pairs.best_of_each_row(np.full(len(ours), _CANDIDATES))
@@ -30,21 +31,6 @@ def candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
     return Pairs.concatenate(
         [rightward, leftward.transposed(), _by_barcode(ours, theirs)]
     ).distinct()
-
-
-def _shortlist(seekers: sparse.csr_array, offered: sparse.csr_array) -> sparse.csr_array:
-    if not seekers.nnz or not offered.nnz:
-        return sparse.csr_array((seekers.shape[0], offered.shape[0]))
-    uses = offered.count_nonzero(axis=0)
-    rarest_first = np.argsort(uses, kind="stable")
-    probes, index = seekers[:, rarest_first], offered[:, rarest_first].T
-    probes.sort_indices()
-    read_before = np.concatenate([[0], uses[rarest_first][probes.indices].cumsum()])
-    row_starts = np.repeat(read_before[probes.indptr[:-1]], np.diff(probes.indptr))
-    probes.data[read_before[:-1] - row_starts >= _TITLES_READ] = 0
-    probes.eliminate_zeros()
-    best = sp_matmul_topn(sparse.csr_matrix(probes), sparse.csr_matrix(index), _SHORTLIST)
-    return sparse.csr_array(best)
 
 
 def _by_barcode(ours: list[Identity], theirs: list[Identity]) -> Pairs:

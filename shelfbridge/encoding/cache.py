@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recsys.arrays import Singles
 from shelfbridge.cache_folder import cache_folder
@@ -24,10 +25,10 @@ class EmbeddingCache:
     def close(self) -> None:
         self._database.close()
 
-    def get(self, texts: Iterable[str]) -> dict[str, Singles]:
+    def get(self, texts: Iterable[str]) -> dict[str, NDArray[np.float16]]:
         query = "SELECT vector FROM embeddings WHERE key = ?"
         return {
-            text: np.frombuffer(vector, "<f2").astype(np.float32)
+            text: np.frombuffer(vector, "<f2")
             for text in texts
             for (vector,) in self._database.execute(query, [self._key(text)])
         }

@@ -37,7 +37,7 @@ class CachedEncoder:
                 cache.put(batches[number], embedded)
                 # Read back, so that a first run has the very numbers of every later one.
                 vectors |= cache.get(batches[number])
-        return np.array([vectors[text] for text in texts])
+        return np.array([vectors[text] for text in texts], np.float32)
 
     @cached_property
     def _model(self) -> "SentenceModel":
