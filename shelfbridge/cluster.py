@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -14,6 +15,7 @@ from shelfbridge.fingerprint import code_fingerprint
 from shelfbridge.pool import Pool
 
 try:
+    import cloudpickle
     from distributed import Client, KilledWorker
 except ImportError as error:
     raise InputError("--scheduler needs Dask: pip install '.[dask]'") from error
@@ -28,7 +30,7 @@ class _Cluster(Pool):
         # Data that is scattered, as Dask advises here, would die with the worker.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self.executor.submit(partial(_run, task, code_fingerprint()))
+            return self.executor.submit(partial(_run, cloudpickle.dumps(task), code_fingerprint()))
 
 
 @contextmanager
@@ -50,8 +52,10 @@ def cluster(address: str) -> Iterator[Pool]:
             raise InputError(f"the Dask scheduler at {address} gave up the work") from error
 
 
-def _run(task: Task[Result], fingerprint: str) -> Result:
+def _run(pickled_task: bytes, fingerprint: str) -> Any:
+    """The task is unpickled after the check, since other code might not know its classes."""
     if fingerprint != code_fingerprint():
         raise InputError("a worker runs another version of Shelfbridge; install this one there")
+    task = cloudpickle.loads(pickled_task)
     threadpool_limits(limits=1)
     return task()

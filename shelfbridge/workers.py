@@ -43,7 +43,7 @@ def workers(
 
 @contextmanager
 def _threads(size: int) -> Iterator[Pool]:
-    executor = ThreadPoolExecutor(size)
+    executor = ThreadPoolExecutor(size, initializer=threadpool_limits, initargs=(1,))
     try:
         yield Pool(executor, size, shares_memory=True)
     finally:

@@ -1,5 +1,9 @@
+import os
+from uuid import uuid4
+
 import pytest
 from hypothesis import settings
+from sqlalchemy import make_url
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -13,3 +17,17 @@ def own_folder_and_store(tmp_path, monkeypatch):
     monkeypatch.setenv("SHELFBRIDGE_ENCODER", "none")
     # A suffix list from an earlier run would hide a crawl's attempt to fetch one.
     monkeypatch.setenv("TLDEXTRACT_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        yield "store.db"
+        return
+    server = os.environ.get("SHELFBRIDGE_TEST_POSTGRESQL") or pytest.skip("no PostgreSQL server")
+    name = f"test_{uuid4().hex}"
+    with pytest.importorskip("psycopg").connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

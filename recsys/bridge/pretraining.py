@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from recsys.bridge.corpus import Corpus, Encoder
 from recsys.bridge.lessons import Examples, Setting, lesson
 from recsys.bridge.ranker import Ranker, Schedule
 from recsys.bridge.tile import Tile
+from recsys.tasks import spread
 
 # Every situation that a user can bring, the usual ones more often.
 _SETTINGS = [
@@ -31,7 +33,11 @@ def examples_from(graphs: Iterable[Catalogue], encoder: Encoder | None, seed: in
         for embeddings in [corpus.embeddings, None] if encoder else [None]:
             tile = Tile.of(replace(corpus, embeddings=embeddings).take(rows))
             members = np.arange(len(rows))
-            parts += [lesson(tile, members, setting, _CANDIDATES, rng) for setting in _SETTINGS]
+            lessons = (
+                partial(lesson, tile, members, setting, _CANDIDATES, *rng.spawn(1))
+                for setting in _SETTINGS
+            )
+            parts += spread(lessons, len(_SETTINGS))
     return Examples.concatenate(parts)
 
 

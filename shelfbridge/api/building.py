@@ -24,13 +24,14 @@ from recsys.partition import partition_by_brand
 from shelfbridge.api.sources import Opened, PathLike, Source, open_source
 from shelfbridge.card.page import write_card
 from shelfbridge.card.shape import Shape
-from shelfbridge.progress import tracked
+from shelfbridge.progress import tracked, working
 
 logger = logging.getLogger(__name__)
 
 MAX_PARTITIONS = 1000
 
 
+@working("Building")
 def build(
     source: Source,
     *,

@@ -27,8 +27,10 @@ from shelfbridge.api.sources import (
     open_source,
     read_input,
 )
+from shelfbridge.progress import working
 
 
+@working("Importing")
 def import_catalogues(
     *files: Source,
     shop: str,
@@ -65,6 +67,7 @@ def import_catalogues(
     )
 
 
+@working("Exporting")
 def export(
     source: Source,
     *,
@@ -80,6 +83,7 @@ def export(
     return _written(opened.catalogue.to_frame(), path)
 
 
+@working("Counting")
 def status(
     shop: str | None = None,
     *,

@@ -10,10 +10,12 @@ from dataset.catalogue import Catalogue
 from dataset.columns import TEXT
 from dataset.files.writing import write_table
 from shelfbridge.api.sources import PathLike, checked_output
+from shelfbridge.progress import working
 
 logger = logging.getLogger(__name__)
 
 
+@working("Reading pages")
 def extract(*pages: PathLike, out: PathLike | None = None) -> pd.DataFrame:
     """The product on each page: the catalogue columns, and `file`. A folder stands for its pages.
 

@@ -22,7 +22,7 @@ from recsys.purchases.suggestions import Suggester, Weighting, check_top
 from recsys.purchases.table import Recipe, suggester_of
 from shelfbridge.api.orders import ids_of, load_orders, load_table
 from shelfbridge.api.sources import PathLike, Source, checked_output
-from shelfbridge.progress import tracked
+from shelfbridge.progress import tracked, working
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ SUGGEST_SCORE = "regression"
 TOP = 10
 
 
+@working("Relating items")
 def related(
     orders: Source,
     *,
@@ -70,6 +71,7 @@ def related(
     return table
 
 
+@working("Suggesting")
 def suggest(
     orders: Source | None = None,
     *,

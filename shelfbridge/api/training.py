@@ -12,9 +12,11 @@ from recsys.bridge.pretraining import examples_from, pretrain
 from shelfbridge.api.building import graphs_of
 from shelfbridge.api.models import open_encoder
 from shelfbridge.api.sources import PathLike, Source
-from shelfbridge.progress import tracked
+from shelfbridge.progress import tracked, working
+from shelfbridge.workers import workers
 
 
+@working("Training")
 def train(
     *sources: Source,
     out: PathLike,
@@ -31,7 +33,8 @@ def train(
         raise InputError("training needs at least one source, and a seed of 0 or more")
     model = open_encoder(encoder)
     shops = [graphs_of(source, GraphRules(min_products, min_brands=0), db) for source in sources]
-    examples = [examples_from(tracked(shop.graphs, "Lessons"), model, seed) for shop in shops]
+    with workers():
+        examples = [examples_from(tracked(shop.graphs, "Lessons"), model, seed) for shop in shops]
     for shop, taught in zip(shops, examples, strict=True):
         if not taught.linked.any():
             raise InputError(f"no link of {shop.shop} joins two brands, so it teaches nothing")

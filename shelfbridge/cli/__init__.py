@@ -1,5 +1,6 @@
 """The `shelfbridge` command. Each subcommand calls its Python function and shows the result."""
 
+import gc
 import logging
 import sys
 
@@ -19,11 +20,19 @@ for commands in (assortment, crawling, catalogues, linking, purchases, research)
     app.add_typer(commands.app)
 
 
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr)  # which a progress display may have replaced
+
+
 def main() -> None:
+    gc.set_threshold(100_000)  # at the default of 700, collecting takes a tenth of every start
     notices = logging.getLogger("shelfbridge")
-    notices.addHandler(logging.StreamHandler())
+    notices.addHandler(_Notices())
     notices.setLevel(logging.INFO)
     try:
         app(prog_name="shelfbridge")
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()  # spares the last collection, of everything

@@ -12,18 +12,11 @@ import pytest
 
 from shelfbridge.demo.plain_site import plain_pages
 from shelfbridge.demo.server import Reply
-from tests.support.commands import BIN
+from tests.support.commands import BIN, until
 from tests.support.places import ROOT
 from tests.support.shops import Shop, in_turn, mug_path, mugs, stored
 
 QUICK = ["-s", "DOWNLOAD_TIMEOUT=0.4", "-s", "AUTOTHROTTLE_ENABLED=0"]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def times_of(shop, path):
@@ -59,7 +52,7 @@ def test_faults_and_three_kills_leave_the_store_of_a_clean_crawl(route, tmp_path
             shop.visits.clear()
             shop.share = 0.1
             with subprocess.Popen([BIN / "scrapy", *shop.command(*QUICK)], cwd=ROOT) as crawl:
-                wait_until(lambda: sum("/product/" in path for path in shop.paths) >= 15)
+                until(lambda: sum("/product/" in path for path in shop.paths) >= 15)
                 shop.share = 1
                 time.sleep(outage)
                 crawl.kill()
@@ -73,7 +66,7 @@ def test_faults_and_three_kills_leave_the_store_of_a_clean_crawl(route, tmp_path
 def test_killing_the_shelfbridge_command_ends_its_spider(shop):
     command = [BIN / "shelfbridge", "crawl", shop.url, "--delay", "0.2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as crawl:
-        wait_until(lambda: shop.visits)
+        until(lambda: shop.visits)
         crawl.kill()
         assert crawl.stdout.read() == b""
     assert len(shop.visits) < 5

@@ -1,6 +1,7 @@
 """`scrapy crawl shop` on a shop that has only pages."""
 
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import shelfbridge
 from shelfbridge.demo.server import Reply
 from tests.support.commands import error_of, succeeds
-from tests.support.shops import mug_pages, mug_path, mugs, redirect, stored
+from tests.support.shops import Shop, mug_pages, mug_path, mugs, redirect, stored
 
 
 @pytest.mark.parametrize("route", ["sitemap", "links"])
@@ -129,3 +130,14 @@ def test_products_are_not_lost_to_their_addresses_or_names(shop):
     shop.replies["/robots.txt"] = "User-agent: *\nDisallow: /search"
     shop.crawl()
     assert stored()["title"].nunique() == 6
+
+
+def test_two_crawlers_fill_one_new_store_at_once(location):
+    def crawl(name, size):
+        with Shop(mug_pages(mugs(size))).served() as site:
+            succeeds("crawl", site.url, "--shop", name, "--delay", 0, "--db", location)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(crawl, ["north", "south"], [60, 70]))
+    status = shelfbridge.status(db=location).set_index("shop")
+    assert status["products"].to_dict() == {"north": 60, "south": 70}

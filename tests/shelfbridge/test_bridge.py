@@ -16,6 +16,7 @@ from shelfbridge.encoding.encoder import CachedEncoder
 from shelfbridge.encoding.files import model_files
 from shelfbridge.encoding.model import SentenceModel
 from tests.support.commands import run, succeeds
+from tests.support.encoder import real_encoder
 
 SHOP = Catalogue.from_products("made up", made_up_products(per_category=40)).to_frame()
 OURS, THEIRS = SHOP[::2], SHOP[1::2]
@@ -23,10 +24,7 @@ OURS, THEIRS = SHOP[::2], SHOP[1::2]
 
 @pytest.fixture(scope="module")
 def model():
-    try:
-        return model_files(DEFAULT_ENCODER)
-    except shelfbridge.InputError:
-        pytest.skip("the sentence encoder cannot be had")
+    return model_files(real_encoder())
 
 
 def test_the_encoder_links_products_that_share_no_word(model):

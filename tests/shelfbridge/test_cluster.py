@@ -1,0 +1,108 @@
+"""A real scheduler and two worker processes on loopback, each in a folder of its own."""
+
+import json
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+
+import shelfbridge
+from dataset.catalogue import Catalogue
+from shelfbridge.demo.assortment import made_up_products
+from tests.support.commands import BIN, error_of, succeeds, until
+from tests.support.encoder import real_encoder
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.xdist_group("cluster")
+
+SHOP = Catalogue.from_products("made up", made_up_products(per_category=80)).to_frame()
+OURS, THEIRS = SHOP[::2], SHOP[1::2]
+IN_TILES = {"tile_size": 200, "cuts": 1}
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    processes = []
+
+    def start(*arguments):
+        home = tmp_path_factory.mktemp("machine")
+        # Neither the client's cache, nor a model, nor a hub to fetch one from.
+        environment = os.environ | {
+            "HF_HOME": str(home),
+            "HF_HUB_OFFLINE": "1",
+            "SHELFBRIDGE_CACHE": str(home),
+        }
+        command = [BIN / "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0"]
+        processes.append(
+            subprocess.Popen(command, cwd=home, env=environment, stderr=subprocess.DEVNULL)
+        )
+        return home
+
+    try:
+        card = start("scheduler", "--port", "0", "--scheduler-file", "card.json") / "card.json"
+        until(lambda: card.exists() and card.read_text().strip().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        for name in "ab":
+            start("worker", address, "--name", name, "--nthreads", "1", "--no-nanny")
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, 60)
+            yield SimpleNamespace(address=address, client=client, last_worker=processes[-1])
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def tasks_done(cluster):
+    return cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
+
+
+@pytest.mark.parametrize(
+    "options", [{"parameters": IN_TILES}, {"method": "latent"}, {"method": "content", "top": 3}]
+)
+def test_links_equal_the_local_ones(cluster, options):
+    before = sum(tasks_done(cluster).values())
+    remote = shelfbridge.link(OURS, THEIRS, scheduler=cluster.address, **options)
+    assert sum(tasks_done(cluster).values()) > before
+    for jobs in (1, 2):
+        local = shelfbridge.link(OURS, THEIRS, jobs=jobs, **options)
+        pd.testing.assert_frame_equal(remote, local, check_exact=True)
+
+
+def test_workers_need_no_encoder(cluster):
+    options = {"methods": ["bridge"], "seeds": 1, "min_products": 10, "encoder": real_encoder()}
+    remote = shelfbridge.experiment(SHOP[:80], scheduler=cluster.address, **options)
+    pd.testing.assert_frame_equal(remote, shelfbridge.experiment(SHOP[:80], **options))
+
+
+def test_a_worker_with_other_code_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr("shelfbridge.cluster.code_fingerprint", lambda: "edited")
+    with pytest.raises(shelfbridge.InputError, match="another version"):
+        shelfbridge.link(OURS, THEIRS, scheduler=cluster.address)
+
+
+def test_an_experiment_writes_the_same_bytes_though_a_worker_is_killed(cluster):
+    shelfbridge.export(SHOP, out="shop.csv")
+    command = ["experiment", "shop.csv", "--min-products", 10, "--seeds", 2, "--set", "cuts=1"]
+    before = tasks_done(cluster)
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(succeeds, *command, "--out", "remote", "--scheduler", cluster.address)
+        until(lambda: all(count > before[w] for w, count in tasks_done(cluster).items()))
+        assert any(cluster.client.processing().values())
+        cluster.last_worker.kill()
+        run.result()
+    assert len(tasks_done(cluster)) == 1
+    succeeds(*command, "--out", "local")
+    remote, local = (Path(folder, "manifest.json").read_text() for folder in ("remote", "local"))
+    assert remote == local
+
+
+def test_an_address_that_is_none_is_named():
+    shelfbridge.export(OURS, out="shop.csv")
+    message = error_of("link", "shop.csv", "shop.csv", "--scheduler", "pigeon://127.0.0.1:1")
+    assert "no Dask scheduler answers at pigeon://" in message

@@ -1,0 +1,92 @@
+"""Watching, interrupting and resuming."""
+
+import os
+import pty
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+
+import shelfbridge
+from dataset.catalogue import Catalogue
+from shelfbridge.demo.assortment import made_up_products
+from tests.support.commands import BIN, succeeds, until
+
+SHOP = Catalogue.from_products("made up", made_up_products(per_category=60)).to_frame()
+EXPERIMENT = ["experiment", "shop.csv", "--min-products=10", "--seeds=2", "--set=cuts=1"]
+LINK = ["link", "shop.csv", "shop.csv", "--set=tile_size=200"]
+
+
+@pytest.fixture(autouse=True)
+def shop_file():
+    shelfbridge.export(SHOP, out="shop.csv")
+
+
+def started(*arguments, **streams):
+    return subprocess.Popen([BIN / "shelfbridge", *arguments], start_new_session=True, **streams)
+
+
+def finished_trials():
+    return list(Path("cache").glob("experiment-*/*.json"))
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_experiment_leaves_nothing_and_resumes(interruption):
+    run = started(*EXPERIMENT, "--out=results", stderr=subprocess.PIPE, text=True)
+    until(finished_trials)
+    helpers = psutil.Process(run.pid).children(recursive=True)
+    (os.killpg if interruption == signal.SIGINT else os.kill)(run.pid, interruption)
+    assert "Traceback" not in run.communicate(timeout=60)[1]
+    until(lambda: all(not p.is_running() or p.status() == "zombie" for p in helpers))
+    assert run.returncode != 0
+    assert sorted(path.name for path in Path().iterdir()) == ["cache", "shop.csv"]
+
+    kept = len(finished_trials())
+    assert "Resuming" not in succeeds(*EXPERIMENT, "--method=bridge", "--seeds=1").stderr
+    assert f"Resuming: {kept} of 10" in succeeds(*EXPERIMENT, "--out=results").stderr
+    assert not finished_trials()
+    if interruption == signal.SIGINT:
+        succeeds(*EXPERIMENT, "--out=unbroken", "--jobs=1")
+        resumed, unbroken = (Path(f, "manifest.json").read_text() for f in ("results", "unbroken"))
+        assert resumed == unbroken
+
+
+def on_a_terminal(*arguments, interrupt_at=None):
+    ours, theirs = pty.openpty()
+    run = started(
+        *arguments, stderr=theirs, stdout=subprocess.PIPE, env=os.environ | {"TERM": "xterm"}
+    )
+    os.close(theirs)
+    shown = b""
+    with suppress(OSError):
+        while more := os.read(ours, 4096):
+            shown += more
+            if interrupt_at and interrupt_at in shown:
+                interrupt_at = run.send_signal(signal.SIGINT)
+    os.close(ours)
+    return shown.decode(), run.communicate()[0].decode(), run.returncode
+
+
+def test_progress_shows_on_a_terminal_and_not_in_a_pipe():
+    shown, printed, _ = on_a_terminal(*LINK, "--out=links.csv")
+    assert all(line in shown for line in ("Linking", "Learning", "Scoring"))
+    piped = succeeds(*LINK, "--out=links.csv")
+    assert (piped.stdout, piped.stderr) == (printed, "")
+
+
+def test_an_interrupted_link_keeps_the_old_file_and_gives_the_cursor_back():
+    Path("links.csv").write_text("yesterday's")
+    shown, _, exit_code = on_a_terminal(*LINK, "--out=links.csv", interrupt_at=b"Learning")
+    assert exit_code == 130
+    assert Path("links.csv").read_text() == "yesterday's"
+    assert shown.rfind("\x1b[?25h") > shown.rfind("\x1b[?25l")
+    assert "Traceback" not in shown
+
+
+def test_jobs_must_be_positive():
+    with pytest.raises(shelfbridge.InputError, match="jobs must be 1 or more"):
+        shelfbridge.link(SHOP, pd.DataFrame(SHOP), jobs=0)
