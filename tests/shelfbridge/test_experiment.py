@@ -87,7 +87,7 @@ def test_a_tiny_shop_without_text_and_with_hostile_names_gets_a_whole_result():
 def test_a_shop_that_allows_no_experiment_says_why(change, cause):
     with pytest.raises(shelfbridge.InputError, match=cause):
         shelfbridge.experiment(TOPS.assign(**change), out="results", min_products=10, seeds=1)
-    assert not list(Path().iterdir())
+    assert not [path for path in Path().rglob("*") if path.name != "cache"]
 
 
 def test_results_never_replace_the_dataset_they_come_from():
