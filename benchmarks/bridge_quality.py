@@ -30,6 +30,7 @@ from recsys.partition import Partition, partition_by_brand
 from recsys.recommender import PerProductRecommender, Picker, Recommender
 from shelfbridge.defaults import DEFAULT_ENCODER
 from shelfbridge.encoding.encoder import CachedEncoder
+from shelfbridge.workers import workers
 
 Change = Callable[[Catalogue], Catalogue]
 _CYRILLIC = str.maketrans(string.ascii_lowercase, "абцдефгхийклмнопярстувшжыз")
@@ -95,14 +96,14 @@ def main(path: Path, ranker: Path) -> None:
     }.items():
         print(f"{name:24}{score(method, cuts)}", flush=True)
 
-    whole = partition_by_brand(shop, rng)
+    wholes = [partition_by_brand(shop, np.random.default_rng(seed)) for seed in range(3)]
     for name, (method, *case) in {
         "no brands": (bridge, cuts, blank("brand")),
         "no descriptions": (bridge, cuts, blank("description")),
         "enciphered, no encoder": (offline, cuts, enciphered),
-        "20 against the rest": (bridge, [few_against_many(whole, rng) for _ in range(3)]),
-        "whole, in tiles": (bridge.model_copy(update={"tile_size": len(shop) // 2}), [whole]),
-        "whole, in one": (bridge.model_copy(update={"tile_size": len(shop)}), [whole]),
+        "20 against the rest": (bridge, [few_against_many(whole, rng) for whole in wholes]),
+        "whole, in tiles": (bridge, wholes),
+        "whole, in one": (bridge.model_copy(update={"tile_size": len(shop)}), wholes),
     }.items():
         print(
             f"{name:24}{score(method, *case)}  neighborhood {score(Neighborhood(), *case)}",
@@ -111,4 +112,5 @@ def main(path: Path, ranker: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    with workers():
+        main(*map(Path, sys.argv[1:]))

@@ -9,6 +9,8 @@ side      one shop's part of a tile: its graph, its blends, and facts about each
 features  the candidate pairs of two sides, and what the ranker is told about them
 lessons   shops cut in two, so that their own links become labelled pairs
 ranker    the network that turns features into probabilities
+untaught  what stands in for lessons when neither shop shows links
+scoring   all of the above, from two shops to probabilities
 choice    which pairs to call links
 reasons   why, in words
 """

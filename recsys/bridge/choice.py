@@ -9,6 +9,7 @@ from recsys.pairs import Pairs
 _LINKS_AMONG_CANDIDATES = 0.85
 _LOWEST_BAR = 0.03
 _ROUNDS = 6
+_COMPANY, _USUAL_SHARE = 0.3, 0.8
 
 
 def choose_links(
@@ -16,13 +17,16 @@ def choose_links(
 ) -> Pairs:
     """The pairs with the best expected F1, tilted by `spread` to where no link is near yet."""
     bar = max(_best_threshold(pairs.scores), _LOWEST_BAR)
-    pairs = pairs[pairs.scores >= bar / 10]
-    if not len(pairs.scores):
+    pairs = pairs[pairs.scores >= bar / 40]
+    merit = pairs.scores + _company(pairs, bar, left, right)
+    contenders = pairs.scores >= bar / 10
+    pairs, merit = pairs[contenders], merit[contenders]
+    if not contenders.any():
         return pairs
-    chosen = pairs.scores >= bar
+    chosen = merit >= bar
     for _ in range(_ROUNDS):
         unreached = pairs.scores * (_around(pairs, chosen.astype(float), left, right) == 0)
-        worth = pairs.scores + spread * _around(pairs, unreached, left, right)
+        worth = merit + spread * _around(pairs, unreached, left, right)
         chosen |= _leaders(pairs, np.where(~chosen & (worth >= bar), worth, 0))
     return pairs[chosen]
 
@@ -32,6 +36,15 @@ def _best_threshold(probabilities: Floats) -> float:
     hits = np.cumsum(np.sort(probabilities)[::-1])
     links = hits[-1] / _LINKS_AMONG_CANDIDATES
     return float((hits / (np.arange(1, len(hits) + 1) + links)).max())
+
+
+def _company(pairs: Pairs, bar: float, left: sparse.csr_array, right: sparse.csr_array) -> Floats:
+    """A bonus for a pair that is one edge from other likely ones, and a malus for a lone one."""
+    likely = pairs.scores >= bar
+    if not likely.any():
+        return np.zeros(len(likely))
+    link_nearby = -np.expm1(-_around(pairs, pairs.scores, left, right))
+    return _COMPANY * (link_nearby - _USUAL_SHARE * link_nearby[likely].mean())
 
 
 def _around(

@@ -14,14 +14,13 @@ from recsys.bridge.ranker import Ranker, Schedule
 from recsys.bridge.side import Side
 from recsys.bridge.tile import Tile
 from recsys.bridge.tiling import Plan, plan_tiles
+from recsys.bridge.untaught import as_usual, steadied
 from recsys.pairs import Pairs, top_cells
 from recsys.tasks import spread
 
 _FEWEST_LINKS = 20
 _PRODUCTS_STUDIED = 6000
 _LEAST_TRUST = 0.3
-_USUAL_DEGREE = 4.8
-"""Assumed where neither shop shows links: a product's neighbours of other brands, were they one."""
 
 
 class Scoring:
@@ -61,7 +60,7 @@ class Scoring:
             for values in (found.scores, np.concatenate(reaches))
         )
         if not self._setting.shops_with_links:
-            log_odds = self._usual(log_odds)
+            log_odds = as_usual(log_odds, rows, columns, self._corpus.brands, self._left_size)
         return Pairs(rows, columns - self._left_size, expit(log_odds) * reach)
 
     def _subjects(self, cuts: int, rng: np.random.Generator) -> Iterator[tuple[Plan, Ints]]:
@@ -77,14 +76,6 @@ class Scoring:
             if studied >= _PRODUCTS_STUDIED:
                 return
 
-    def _usual(self, log_odds: Floats) -> Floats:
-        """Shifted so that the probabilities add up to a usual number of links."""
-        ours, everything = self._left_size, len(self._corpus.brands)
-        links = min(_USUAL_DEGREE * ours * (1 - ours / everything), len(log_odds) / 3)
-        for _ in range(20):
-            log_odds = log_odds + np.log(links / expit(log_odds).sum())
-        return log_odds
-
 
 def _score_tile(
     ranker: Ranker, setting: Setting, candidates: int, plan: Plan, signals: Signals
@@ -96,8 +87,7 @@ def _score_tile(
     left, right = ours.members[found.rows], theirs.members[found.columns]
     log_odds = ranker.log_odds(found.features).astype(float)
     if not setting.shops_with_links:
-        # Untuned, the ranker carries habits from other shops. The plain guess steadies it.
-        log_odds = 0.4 * log_odds + 2.6 * found.features[:, found.names.index("guess")]
+        log_odds = steadied(log_odds, found)
     our_reach = _reach(ours, found.text) * _trust(plan.in_core[ours.members])
     their_reach = _reach(theirs, found.text.T) * _trust(plan.in_core[theirs.members])
     reach = our_reach[found.rows] * their_reach[found.columns]

@@ -35,7 +35,7 @@ class Bridge(Recommender):
     )
     cuts: int = Field(6, ge=0, le=100, description="Times that each shop is cut to learn from it")
     candidates: int = Field(40, ge=1, le=_MAX_TOP, description="Pairs scored for each product")
-    spread: float = Field(0.15, ge=0, description="Preference for links where none is near yet")
+    spread: float = Field(0.4, ge=0, description="Preference for links where none is near yet")
     tile_size: int = Field(3000, ge=200, description="The most products that are compared at once")
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
