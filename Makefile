@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-BENCHMARKS ?= commands methods link_speed report_size
+BENCHMARKS ?= commands methods report_size
 
 .PHONY: install test lint reproduce bench constraints
 
@@ -33,8 +33,10 @@ else
 		--note "This shop is made up: the figures show that the code runs, not how good a method is."
 endif
 
+# CATALOGUES are real ones, on which `link` is also timed with its encoder.
 bench: $(READY)
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(BIN)/python -m benchmarks.link_speed $(CATALOGUES)
 
 # Pins what is installed, once the tests have passed on it.
 constraints: test

@@ -2,8 +2,8 @@
 
     python -m benchmarks.link_speed [CATALOGUE...]
 
-Each real CATALOGUE, and 10,000 products drawn from them all, is cut by brand and linked with the
-encoder. The large shops are made up.
+Each real CATALOGUE, and samples of 3,500 and 10,000 from them all, is cut by brand and linked with
+the encoder. The large shops are made up.
 """
 
 import os
@@ -68,17 +68,21 @@ def embedded(folder: Path) -> int:
         return cache.execute("SELECT count(*) FROM embeddings").fetchone()[0]
 
 
-def mixed(paths: list[str]) -> Catalogue:
-    products = pd.concat(map(shelfbridge.export, paths)).sample(10_000, random_state=0)
-    return catalogue_from_frame("mixed", products)
+def sample(paths: list[str], size: int) -> Catalogue:
+    """Whole categories in random order, so that most links stay."""
+    products = pd.concat(map(shelfbridge.export, paths), ignore_index=True)
+    shelves = products.groupby(products["categories"].map(tuple).map(str))
+    order = np.random.default_rng(0).permutation(shelves.ngroups)[shelves.ngroup()]
+    return catalogue_from_frame("mixed", products.iloc[np.argsort(order, kind="stable")[:size]])
 
 
 def main(paths: list[str]) -> None:
     real = [read_catalogue(Path(path)) for path in paths]
-    for shop in real + ([mixed(paths)] if sum(map(len, real)) >= 10_000 else []):
+    real += [sample(paths, size) for size in (3_500, 10_000) if size <= sum(map(len, real))]
+    for shop in real:
         with TemporaryDirectory() as folder:
             beside_embeddings(shop, Path(folder))
-    for size in (3_500, 20_000, 200_000):
+    for size in (20_000, 200_000):
         with TemporaryDirectory() as folder:
             name = save_halves(generated_shop(size, seed=7), Path(folder))
             print(f"{name:28}{link(Path(folder), '--encoder', 'none')}")

@@ -146,12 +146,6 @@ class Catalogue:
         starting_here = self._links_by_source[rows].indices
         return starting_here[np.isin(self.link_rows[1][starting_here], rows)].astype(np.intp)
 
-    def by_category(self) -> Iterator[tuple[str, NDArray[np.bool_]]]:
-        """Each category path, in order, with a mask of the products that it lists."""
-        for path, rows in self.rows_by_category():
-            if path != UNCATEGORISED:
-                yield path, np.bincount(rows, minlength=len(self)) > 0
-
     def rows_by_category(self, depth: int | None = None) -> Iterator[tuple[str, Rows]]:
         """Each path, cut to `depth` levels, with its products' rows; `UNCATEGORISED` is one."""
         if depth == 0:

@@ -15,9 +15,8 @@ class EmbeddingCache:
     """Holds hashes of the texts, never the texts. Deleting the file only costs time."""
 
     def __init__(self, model_identity: str) -> None:
-        self.path = cache_folder() / "embeddings.db"
         self._model_identity = model_identity
-        self._database = sqlite3.connect(self.path, timeout=60)
+        self._database = sqlite3.connect(cache_folder() / "embeddings.db", timeout=60)
         self._database.execute(
             "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
         )
