@@ -25,7 +25,7 @@ def summary(status: Any, ledger: Ledger, ending: Ending) -> str:
         "Holds": [", ".join(counts)],
         "Coverage": [", ".join(shares)],
         "Changes": [", ".join(changes)] if status["previous_run"] else [],
-        "Dropped": drops or ["nothing"],
+        "Left out": drops or ["nothing"],
         "Note": _notes(ledger, ending),
         "Outcome": [ending.outcome],
     }

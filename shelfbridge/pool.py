@@ -8,6 +8,8 @@ from itertools import islice
 from recsys.tasks import Result, Task
 from shelfbridge.progress import tracked
 
+_SECONDS_BETWEEN_CHECKS = 2
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -26,6 +28,9 @@ class Pool:
     def submit(self, task: Task[Result]) -> Future[Result]:
         return self.executor.submit(task)
 
+    def check(self) -> None:
+        """Raise if the tasks will never finish. A local executor tells that by itself."""
+
     def _as_finished(self, tasks: Iterable[Task[Result]]) -> Iterator[tuple[int, Result]]:
         """Few tasks wait at a time, since each holds its data."""
         waiting = enumerate(tasks)
@@ -35,5 +40,8 @@ class Pool:
                 running[self.submit(task)] = number
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            done = wait(running, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done
+            if not done:
+                self.check()
+            for future in done:
                 yield running.pop(future), future.result()

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from threading import Thread
+from threading import RLock, Thread
 from time import sleep
 
 from loky import ProcessPoolExecutor, cpu_count
@@ -14,6 +14,9 @@ from threadpoolctl import threadpool_limits
 from dataset.errors import InputError
 from recsys.tasks import using
 from shelfbridge.pool import Pool
+
+_one_call_at_a_time = RLock()
+"""The limit on BLAS holds for the whole process, and one call can use every core anyway."""
 
 
 def cores(jobs: int | None) -> int:
@@ -37,7 +40,7 @@ def workers(
     else:
         pool = _processes(size) if processes and size > 1 else _threads(size)
     # BLAS rounds differently on several threads, and no result may depend on where it ran.
-    with threadpool_limits(limits=1), pool as chosen, using(chosen):
+    with _one_call_at_a_time, threadpool_limits(limits=1), pool as chosen, using(chosen):
         yield
 
 

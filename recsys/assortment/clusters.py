@@ -63,7 +63,7 @@ def _names(labels: Ints, corpus: Corpus) -> list[str]:
 def _without_repeats(terms: Iterable[str]) -> Iterator[str]:
     used: set[str] = set()
     for term in terms:
-        roots = {word[:4] for word in term.split()}
+        roots = {word.removesuffix("s")[:4] for word in term.split()}
         if not roots & used:
             used |= roots
             yield term

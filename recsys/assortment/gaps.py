@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from dataset.columns import flatten
-from recsys.arrays import Floats, Mask
+from recsys.arrays import Floats, Ints, Mask
 from recsys.assortment.comparison import Range
 from recsys.assortment.demand import demand
 from recsys.assortment.ideas import better_ideas_nearby, group_ideas
@@ -13,6 +13,7 @@ from recsys.vectors import rows_summing_to_one
 
 # The likeness of text at which two products are of a kind, close, and nearly equal.
 _OF_A_KIND, _CLOSE, _NEARLY_EQUAL = 0.3, 0.55, 0.8
+_COUNTERPART = 0.5
 _LEAST_FIT, _FIT_BY_CATEGORY = 0.1, 0.3
 
 
@@ -20,16 +21,19 @@ def find_gaps(seller: Range, lacker: Range) -> pd.DataFrame:
     """One row an idea, best first, indexed by the seller's row, as `variants` are too."""
     surroundings = _surroundings(seller)
     strange = _of_a_strange_kind(seller, lacker, surroundings)
-    covered = surroundings @ (surroundings @ _coverage(seller, lacker))
+    alike_abroad, alike = seller.nearness.nearest_abroad()
+    covered = surroundings @ (surroundings @ _coverage(seller, lacker, alike_abroad / alike))
     gaps = pd.DataFrame(
         {
             "demand": demand(seller.shop),
             "novelty": 1 - np.where(strange, 0.45, 0.9) * covered,
             "fit": _fit(seller, lacker, surroundings),
+            "alike_abroad": alike_abroad,
+            "has_its_kind": seller.nearness.abroad.likeness[:, 0] > _OF_A_KIND,
         }
     )
     gaps["score"] = np.sqrt(gaps["demand"] * gaps["fit"]) * gaps["novelty"] ** 3
-    stocked = seller.matched | _has_substitute(seller, strange)
+    stocked = seller.matched | _has_substitute(seller, strange) | _has_counterpart(seller, lacker)
     gaps = gaps[seller.wanted & ~stocked & (gaps["fit"] > _LEAST_FIT)]
     ideas = group_ideas(seller, _best_first(gaps).index.to_numpy())
     gaps = gaps.loc[list(ideas)].assign(variants=pd.Series(ideas, dtype=object))
@@ -64,13 +68,9 @@ def _of_a_strange_kind(seller: Range, lacker: Range, surroundings: sparse.csr_ar
     return words @ (company - uses[unknown] / len(seller.shop) > 0.35) > 0
 
 
-def _coverage(seller: Range, lacker: Range) -> Floats:
+def _coverage(seller: Range, lacker: Range, share: Floats) -> Floats:
     """From 0 to 1: whether the other shop has its share of the products nearest to each."""
-    home, abroad = seller.nearness.home.likeness, seller.nearness.abroad.likeness
-    count = min(home.shape[1], abroad.shape[1])
-    bar = np.sort(np.hstack([home, abroad]), axis=1)[:, [-count - 1]].clip(min=0)
     fair_share = len(lacker.shop) / (len(lacker.shop) + len(seller.shop))
-    share = (abroad > bar).sum(axis=1) / count
     return np.maximum((share / fair_share).clip(max=1), seller.matched)
 
 
@@ -91,3 +91,17 @@ def _has_substitute(seller: Range, strange: Mask) -> Mask:
     as_close = (best > _CLOSE) & (best >= own[:, :2].min(axis=1))
     closer = (best > _OF_A_KIND) & (best > own[:, 0] + 0.1) & (own.shape[1] >= 10)
     return (best > _NEARLY_EQUAL) | ((as_close | closer) & ~strange)
+
+
+def _has_counterpart(seller: Range, lacker: Range) -> Mask:
+    """Two unmatched products that are each other's nearest are often one, worded differently."""
+
+    def nearest_unmatched(shop: Range, other: Range) -> Ints:
+        abroad = shop.nearness.abroad
+        free = ~other.matched[abroad.rows] & (abroad.likeness > _COUNTERPART)
+        return np.where(
+            free.any(axis=1), abroad.rows[np.arange(len(free)), free.argmax(axis=1)], -1
+        )
+
+    ours, theirs = nearest_unmatched(seller, lacker), nearest_unmatched(lacker, seller)
+    return (ours >= 0) & (theirs[ours] == np.arange(len(ours)))

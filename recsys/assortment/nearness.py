@@ -40,6 +40,13 @@ class Nearness:
     home: LookAlikes
     abroad: LookAlikes
 
+    def nearest_abroad(self) -> tuple[Ints, int]:
+        """How many of each product's nearest in both shops are abroad, and of how many."""
+        home, abroad = self.home.likeness, self.abroad.likeness
+        count = min(home.shape[1], abroad.shape[1])
+        bar = np.sort(np.hstack([home, abroad]), axis=1)[:, [-count - 1]].clip(min=0)
+        return (abroad > bar).sum(axis=1), count
+
     @classmethod
     def of_both(cls, corpus: Corpus, left_size: int) -> tuple[Self, Self]:
         words = corpus.words

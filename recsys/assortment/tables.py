@@ -11,7 +11,7 @@ from recsys.sameness.matching import SAME
 
 _NEAREST_NAMED = 3
 _STRONG, _LOW = 0.75, 0.35
-_NOTHING_LIKE_IT, _LITTLE_LIKE_IT = 0.8, 0.5
+_FEW_ALIKE = 2
 
 
 def gap_table(comparison: Comparison) -> pd.DataFrame:
@@ -101,10 +101,12 @@ def _gap_table(seller: Range, lacker: Range, who_lacks: str) -> pd.DataFrame:
 def _reasons(gaps: pd.DataFrame, seller: Range, who_lacks: str) -> list[str]:
     signs = demand_signs(seller.shop).loc[gaps.index].to_dict("index")
     reasons = []
-    for row, demand, novelty in gaps[["demand", "novelty"]].itertuples():
+    for row, demand, alike, has_its_kind in gaps[
+        ["demand", "alike_abroad", "has_its_kind"]
+    ].itertuples():
         stock = "no close substitute"
-        if novelty >= _LITTLE_LIKE_IT:
-            stock = "nothing close to it" if novelty >= _NOTHING_LIKE_IT else "little close to it"
+        if alike <= _FEW_ALIKE:
+            stock = "far fewer like it" if has_its_kind else "little of its kind"
         level = "Strong" if demand >= _STRONG else "Low" if demand < _LOW else "Moderate"
         evidence = ", ".join(_stated(str(sign), n) for sign, n in signs[row].items() if abs(n) > 0)
         wanted = f"{level} demand ({evidence})" if evidence else "No sign of demand is shown"

@@ -29,6 +29,7 @@ class Reasons:
         self._words, self._edges = corpus.words, corpus.edges
         itself = sparse.eye_array(self._edges.shape[0], dtype=np.float32)
         self._around = sparse.csr_array(itself + rows_summing_to_one(self._edges))
+        self._is_number = np.asarray(corpus.text.vocabulary.str.isdigit(), bool)
         self._vocabulary = corpus.text.vocabulary.to_numpy()
         bar = max(np.quantile(right.degrees, _POPULAR_QUANTILE), _POPULAR_DEGREE)
         self._popularity = np.where(right.degrees >= bar, right.degrees, 0)
@@ -73,7 +74,8 @@ class Reasons:
     ) -> NDArray[np.object_]:
         common, count = sparse.coo_array(ours.multiply(theirs)), ours.shape[0]
         rows, terms = (np.asarray(ends, np.int64) for ends in common.coords)
-        best = Pairs(rows, terms, common.data).best_of_each_row(np.full(count, _WORDS_NAMED))
+        shared = Pairs(rows, terms, common.data)[~self._is_number[terms]]
+        best = shared.best_of_each_row(np.full(count, _WORDS_NAMED))
         words = self._vocabulary[best.columns].tolist()
         starts = np.searchsorted(best.rows, np.arange(count + 1)).tolist()
         return np.array([", ".join(words[start:end]) for start, end in pairwise(starts)], object)

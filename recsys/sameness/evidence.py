@@ -14,6 +14,7 @@ Finding = tuple[float, str]
 
 DECISIVE = 30.0
 _EDITIONS = {"pro", "max", "plus", "mini", "ultra", "lite", "refill", "case", "kids", "travel"}
+_BUNDLES = {"set", "combo", "kit", "bundle", "duo", "trio"}
 
 
 def title_evidence(cosine: float) -> Finding:
@@ -55,7 +56,7 @@ def _models_and_names(ours: Identity, theirs: Identity) -> Iterator[Finding]:
         own = [{w for w in a.names if not b.uses(w)} for a, b in ((ours, theirs), (theirs, ours))]
         if all(own):
             yield -6, "another name"
-        elif _EDITIONS & (own[0] | own[1]):
+        elif (_EDITIONS | _BUNDLES) & (own[0] | own[1]):
             yield -6, "another edition"
     if _siblings(ours.codes - shared, theirs.codes - shared):
         yield -7, "a sibling model"

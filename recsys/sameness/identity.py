@@ -28,7 +28,10 @@ class Identity:
     """Most pairs are settled by barcode or brand, so the finer points are read on demand."""
 
     def __init__(self, title: str, description: str, brand: str, gtin: str, model: str) -> None:
-        title, model = _folded(title).replace("gray", "grey"), "".join(_words(_folded(model)))
+        title, model = (
+            _folded(title).replace("gray", "grey").replace(" + ", " plus "),
+            "".join(_words(_folded(model))),
+        )
         self._title, self._listing = title, (brand, title, model, description)
         self.gtin = _barcode(gtin)
         self.brand = "" if (key := brand_key(brand)) in _PLACEHOLDERS else key

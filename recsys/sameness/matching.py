@@ -1,5 +1,6 @@
 """The probability that a product of one shop is a product of the other."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,7 +65,12 @@ def relations(links: pd.DataFrame, left: Catalogue, right: Catalogue) -> NDArray
 
 def _identities(shop: Catalogue) -> list[Identity]:
     columns = shop.products[["title", "description", "brand", "gtin", "model"]]
-    return [Identity(*product) for product in columns.to_numpy()]
+    identities = [Identity(*product) for product in columns.to_numpy()]
+    uses = Counter(identity.gtin for identity in identities)
+    for identity in identities:
+        if uses[identity.gtin] > _MOST_REPEATS:  # a placeholder, or a whole line's
+            identity.gtin = ""
+    return identities
 
 
 def _first_listings(shop: list[Identity]) -> Ints:

@@ -40,6 +40,7 @@ def gaps(
     currency: str = "",
     encoder: str | None = None,
     ranker: PathLike | None = None,
+    jobs: int | None = None,
     columns: Choices | None = None,
     out: PathLike | None = None,
     db: Location = None,
@@ -50,7 +51,7 @@ def gaps(
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
     path = checked_output(out, db, ours, *theirs, feedback)
-    job = _Job(categories, feedback, currency, encoder, ranker, columns, db)
+    job = _Job(categories, feedback, currency, encoder, ranker, jobs, columns, db)
     comparisons = job.compare(ours, theirs)
     for caveat in dict.fromkeys(c for comparison in comparisons for c in caveats(comparison)):
         logger.info("%s", caveat)
@@ -76,6 +77,7 @@ def report(
     note: str = "",
     encoder: str | None = None,
     ranker: PathLike | None = None,
+    jobs: int | None = None,
     columns: Choices | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
@@ -83,7 +85,7 @@ def report(
     path = Path(out).expanduser()
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise InputError(f"{path}: the report must be a file whose name ends in .html")
-    job = _Job(categories, feedback, currency, encoder, ranker, columns, db)
+    job = _Job(categories, feedback, currency, encoder, ranker, jobs, columns, db)
     comparisons = job.compare(ours, theirs)
     page, summary = report_page(comparisons, [changes_of(rival, db) for rival in theirs], note)
     write_bytes(page.encode(), path)
@@ -97,6 +99,7 @@ class _Job:
     currency: str
     encoder: str | None
     ranker: PathLike | None
+    jobs: int | None
     columns: Choices | None
     db: Location
 
@@ -107,8 +110,8 @@ class _Job:
         rivals = _named_apart([self._load(source, "the rival") for source in theirs])
         verdicts = verdicts_for(self.feedback, our_shop, rivals)
         our_part, *their_parts = in_categories([our_shop, *rivals], self.categories)
-        bridge = equipped({"bridge": Bridge()}, self.encoder, self.ranker)["bridge"]
-        with workers():
+        bridge = equipped({"bridge": Bridge()}, self.encoder, self.ranker, self.jobs)["bridge"]
+        with workers(self.jobs):
             return [
                 Comparison.of(bridge.connect(our_shop, rival), judged, (our_part, their_part))
                 for rival, judged, their_part in zip(rivals, verdicts, their_parts, strict=True)

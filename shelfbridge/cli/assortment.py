@@ -5,7 +5,7 @@ from typer import Argument, Option, Typer
 
 import shelfbridge
 from shelfbridge.cli.linking import Categories, Encoder, Feedback, Ranker
-from shelfbridge.cli.options import Columns, Db, OutFile, Source, named_values
+from shelfbridge.cli.options import Columns, Db, Jobs, OutFile, Source, named_values
 from shelfbridge.cli.terminal import show
 
 app = Typer()
@@ -35,6 +35,7 @@ def gaps(
     currency: Currency = "",
     encoder: Encoder = None,
     ranker: Ranker = None,
+    jobs: Jobs = None,
     column: Columns = None,
     out: OutFile = None,
     db: Db = None,
@@ -50,6 +51,7 @@ def gaps(
         currency=currency,
         encoder=encoder,
         ranker=ranker,
+        jobs=jobs,
         columns=named_values(column),
         out=out,
         db=db,
@@ -70,6 +72,7 @@ def report(
     note: Annotated[str, Option(help="A line for the top of the page.")] = "",
     encoder: Encoder = None,
     ranker: Ranker = None,
+    jobs: Jobs = None,
     column: Columns = None,
     db: Db = None,
 ) -> None:
@@ -84,6 +87,7 @@ def report(
         note=note,
         encoder=encoder,
         ranker=ranker,
+        jobs=jobs,
         columns=named_values(column),
         db=db,
     )

@@ -2,27 +2,35 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dataset.errors import InputError
 from recsys.arrays import Singles
 from shelfbridge.cache_folder import cache_folder
 
 
+@contextmanager
+def opened_cache(model_identity: str) -> Iterator["EmbeddingCache"]:
+    path = cache_folder() / "embeddings.db"
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as database:
+            database.execute(
+                "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
+            )
+            yield EmbeddingCache(database, model_identity)
+    except sqlite3.Error as error:
+        raise InputError(f"the cache {path} cannot be used ({error}); it may be deleted") from error
+
+
 class EmbeddingCache:
-    """Holds hashes of the texts, never the texts. Deleting the file only costs time."""
+    """Holds hashes of the texts, never the texts."""
 
-    def __init__(self, model_identity: str) -> None:
-        self._model_identity = model_identity
-        self._database = sqlite3.connect(cache_folder() / "embeddings.db", timeout=60)
-        self._database.execute(
-            "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
-        )
-
-    def close(self) -> None:
-        self._database.close()
+    def __init__(self, database: sqlite3.Connection, model_identity: str) -> None:
+        self._database, self._model_identity = database, model_identity
 
     def get(self, texts: Iterable[str]) -> dict[str, NDArray[np.float16]]:
         query = "SELECT vector FROM embeddings WHERE key = ?"

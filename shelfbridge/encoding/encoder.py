@@ -1,7 +1,6 @@
 """Texts to vectors, running the model only for texts that it has not seen."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ import numpy as np
 from dataset.errors import InputError
 from recsys.arrays import Singles
 from recsys.tasks import as_finished
-from shelfbridge.encoding.cache import EmbeddingCache
+from shelfbridge.encoding.cache import opened_cache
 from shelfbridge.encoding.files import WAY_OUT, model_files
 from shelfbridge.workers import workers
 
@@ -29,7 +28,7 @@ class CachedEncoder:
 
     def __call__(self, texts: Sequence[str]) -> Singles:
         identity = [(f.resolve(), f.stat().st_size, f.stat().st_mtime_ns) for f in self._files]
-        with closing(EmbeddingCache(repr(identity))) as cache, workers(self._jobs):
+        with opened_cache(repr(identity)) as cache, workers(self._jobs):
             vectors = cache.get(set(texts))
             batches = list(_batches(set(texts) - vectors.keys()))
             tasks = (partial(self._model.embed, batch) for batch in batches)

@@ -64,6 +64,8 @@ def test_the_same_product(ours, theirs):
             {"title": "Kettle", "gtin": "4006381333948"},
         ),
         ("", ""),
+        ("Esker Castor Hair Oil", "Esker Castor Hair Oil Combo Set"),
+        ("Esker Working Hand Cream", "Esker Working Hand Cream + Foot Cream"),
         ("Corvo Calcium Tablets 1000mg", "Corvo Magnesium Tablets 1000mg"),
         ("Corvo WH-900X Headphones", "Ear Pads for Corvo WH-900X Headphones"),
         ("Dunlin Phone 15 128GB Black", "Dunlin Phone 15 Pro 128GB Black"),
@@ -100,3 +102,12 @@ def test_a_product_that_is_listed_twice_matches_twice(listings):
     left = catalogue({"id": "a", "title": "Esker Rose Serum", "gtin": "4006381333931"}, *OTHERS)
     right = catalogue(*({"id": n, **listing} for n, listing in enumerate(listings)))
     assert sorted(match(left, right).likely.columns) == [0, 1]
+
+
+def test_a_barcode_that_many_products_have_is_no_evidence():
+    left, right = (
+        catalogue(*({"id": title, "title": title, "gtin": "4006381333931"} for title in titles))
+        for titles in (["Mug", "Pump", "Rake", "Sofa"], ["Sofa", "Tent"])
+    )
+    same = match(left, right).likely
+    assert (list(same.rows), list(same.columns)) == ([3], [0])

@@ -108,3 +108,10 @@ def test_own_orders_stand_in_for_own_links():
         .str.contains("we show ours")
         .any()
     )
+
+
+def test_a_damaged_cache_is_named(model):
+    Path("cache").mkdir()
+    Path("cache/embeddings.db").write_text("cut short by a full disk")
+    with pytest.raises(shelfbridge.InputError, match=r"embeddings.db .* may be deleted"):
+        CachedEncoder(DEFAULT_ENCODER)(["hat"])

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -24,8 +25,8 @@ OURS, THEIRS = SHOP[::2], SHOP[1::2]
 IN_TILES = {"tile_size": 200, "cuts": 1}
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+@contextmanager
+def running_cluster(tmp_path_factory, names):
     processes = []
 
     def start(*arguments):
@@ -47,15 +48,21 @@ def cluster(tmp_path_factory):
         card = start("scheduler", "--port", "0", "--scheduler-file", "card.json") / "card.json"
         until(lambda: card.exists() and card.read_text().strip().endswith("}"))
         address = json.loads(card.read_text())["address"]
-        for name in "ab":
+        for name in names:
             start("worker", address, "--name", name, "--nthreads", "1", "--no-nanny")
         with distributed.Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, 60)
-            yield SimpleNamespace(address=address, client=client, last_worker=processes[-1])
+            client.wait_for_workers(len(names), 60)
+            yield SimpleNamespace(address=address, client=client, processes=processes)
     finally:
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with running_cluster(tmp_path_factory, "ab") as running:
+        yield running
 
 
 def tasks_done(cluster):
@@ -94,12 +101,25 @@ def test_an_experiment_writes_the_same_bytes_though_a_worker_is_killed(cluster):
         run = pool.submit(succeeds, *command, "--out", "remote", "--scheduler", cluster.address)
         until(lambda: all(count > before[w] for w, count in tasks_done(cluster).items()))
         assert any(cluster.client.processing().values())
-        cluster.last_worker.kill()
+        cluster.processes[-1].kill()
         run.result()
     assert len(tasks_done(cluster)) == 1
     succeeds(*command, "--out", "local")
     remote, local = (Path(folder, "manifest.json").read_text() for folder in ("remote", "local"))
     assert remote == local
+
+
+@pytest.mark.parametrize(("victim", "cause"), [(0, "is lost"), (1, "no workers")])
+def test_a_cluster_that_falls_apart_ends_the_run(tmp_path_factory, monkeypatch, victim, cause):
+    monkeypatch.setattr("shelfbridge.cluster._SECONDS_FOR_A_WORKER", 1)
+    monkeypatch.setattr("shelfbridge.cluster._SECONDS_TO_CONNECT", 2)
+    with running_cluster(tmp_path_factory, "a") as small, ThreadPoolExecutor() as pool:
+        run = pool.submit(shelfbridge.experiment, SHOP, min_products=10, scheduler=small.address)
+        until(lambda: any(tasks_done(small).values()))
+        small.client.close()
+        small.processes[victim].kill()
+        with pytest.raises(shelfbridge.InputError, match=cause):
+            run.result(60)
 
 
 def test_an_address_that_is_none_is_named():

@@ -32,6 +32,19 @@ def test_the_kinds_that_we_lack_come_first_and_what_we_carry_never(change):
     assert set(gaps["nearest_ids"][0]) <= set(OURS["id"])
 
 
+def test_a_twin_that_is_worded_otherwise_is_no_gap():
+    twins = [
+        {"id": "ours", "title": "Zephyr Quilted Puffer Coat With Hood In Moss - QPCMOSS"},
+        {"id": "theirs", "title": "ZEPHYR quilted hooded puffer coat, dark olive - 88412"},
+    ]
+    ours, theirs = (
+        pd.concat([shop, pd.DataFrame([twin])])
+        for shop, twin in zip((OURS, THEIRS), twins, strict=True)
+    )
+    assert "theirs" in set(shelfbridge.gaps(OURS, theirs)["id"])
+    assert "theirs" not in set(shelfbridge.gaps(ours, theirs)["id"])
+
+
 def test_the_other_views():
     def view(name):
         return shelfbridge.gaps(OURS, THEIRS, view=name)

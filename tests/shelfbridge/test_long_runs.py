@@ -4,12 +4,14 @@ import os
 import pty
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
+from threadpoolctl import threadpool_info
 
 import shelfbridge
 from dataset.catalogue import Catalogue
@@ -90,3 +92,14 @@ def test_an_interrupted_link_keeps_the_old_file_and_gives_the_cursor_back():
 def test_jobs_must_be_positive():
     with pytest.raises(shelfbridge.InputError, match="jobs must be 1 or more"):
         shelfbridge.link(SHOP, pd.DataFrame(SHOP), jobs=0)
+
+
+def test_calls_from_several_threads_agree_and_leave_blas_as_it_was():
+    def links(size):
+        return shelfbridge.link(SHOP[:size:2], SHOP[1:size:2], parameters={"cuts": 1})
+
+    alone, before = links(300), threadpool_info()
+    with ThreadPoolExecutor() as pool:
+        *_, together = pool.map(links, [20, 100, 300])
+    pd.testing.assert_frame_equal(together, alone, check_exact=True)
+    assert threadpool_info() == before
