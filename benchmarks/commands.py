@@ -51,6 +51,8 @@ WORK = {
     "--help": ("--help", None),
 }
 _WITHOUT_INPUT = ("demo", "--help")
+_RUNS = {"status": 9, "--help": 9}
+"""The median counts, since so short a run is easily disturbed."""
 
 _CALLER = """
 import timeit, uuid, shelfbridge
@@ -80,7 +82,9 @@ def write_inputs(size: int, folder: Path) -> dict[str, str]:
 
 def measure(name: str, folder: Path, url: str) -> str:
     command, call = WORK[name]
-    cells = [cell(of_command(*command.format(url=url).split(), folder=folder))]
+    words = command.format(url=url).split()
+    runs = [of_command(*words, folder=folder) for _ in range(_RUNS.get(name, 1))]
+    cells = [cell(sorted(runs)[len(runs) // 2])]
     if call:
         usage = of_python("-c", _CALLER.format(call=call.format(url=url)), folder=folder)
         cells.append(cell(usage._replace(seconds=float(usage.printed.split()[-1]))))
