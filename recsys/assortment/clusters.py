@@ -44,9 +44,9 @@ def find_clusters(corpus: Corpus, ours: Nearness, theirs: Nearness) -> pd.Series
 
 def _names(labels: Ints, corpus: Corpus) -> list[str]:
     """Terms that are common in a cluster and rare outside it. Titles' phrases read best."""
-    # Each brand has about one voice, so that a name says what the products are, not whose.
+    # A large brand is toned down, so that a name says what the products are more than whose.
     siblings = pd.Series(labels).groupby([labels, corpus.brands]).transform("size").to_numpy()
-    members = sparse.csr_array((siblings**-0.8, (labels, np.arange(len(labels)))))
+    members = sparse.csr_array((siblings**-0.4, (labels, np.arange(len(labels)))))
     sources = [(corpus.title.bigrams(), 1.8), (corpus.title, 1.0), (corpus.text, 0.3)]
     telling = [(_telling_words(members, tokens), weight) for tokens, weight in sources]
     names: list[str] = []

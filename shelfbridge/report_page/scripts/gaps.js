@@ -34,7 +34,7 @@ function drawSummary() {
     text(`We list ${counted(rival.ours.products.length, "product")}, and they list ${count(rival.theirs.products.length)}.`),
     el("div", { className: "figures" },
       figure("#gaps", rival.gaps.length, "of theirs to consider stocking"),
-      figure("#gaps", rival.onlyOurs.length, "of ours that they have nothing close to"),
+      figure("#gaps", rival.onlyOurs.length, "of ours that they have no substitute for"),
       figure("#prices", rival.overlap.length, "products that we both sell"),
       figure("#prices", priced.length ? dearer : null, priced.length ? `of ${count(priced.length)} compared cost more with us` : "no prices to compare"),
     ),
