@@ -15,12 +15,13 @@ class InnerProducts:
 
     def __init__(self, sources: sparse.csr_array, targets: sparse.csr_array) -> None:
         common, rare = _common_and_rare(sources, targets)
-        self._common = sources[:, common], targets[:, common].toarray()
-        self._rare = sources[:, rare], targets[:, rare].T.tocsr()
+        self._common_sources = sources[:, common]
+        self._common_targets = targets[:, common].toarray()
+        self._rare_sources, self._rare_targets = sources[:, rare], targets[:, rare].T.tocsr()
 
     def __call__(self, block: slice) -> Floats:
-        products: Floats = (self._rare[0][block] @ self._rare[1]).toarray()
-        products += self._common[0][block].toarray() @ self._common[1].T
+        products: Floats = (self._rare_sources[block] @ self._rare_targets).toarray()
+        products += self._common_sources[block].toarray() @ self._common_targets.T
         return products
 
 

@@ -15,6 +15,7 @@ from recsys.tasks import spread
 BLOCK_CELLS = 2**21
 """The most scores that are held at once."""
 _BLOCKS_IN_A_TASK = 128
+_KEY_BASE = 2**32
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,13 @@ class Pairs:
 
     def cells(self) -> tuple[Ints, Ints, Ints]:
         """The rows and columns of the different pairs, and which of them each pair is."""
-        width = self.columns.max(initial=0) + 1
-        keys, cell = np.unique(self.rows * width + self.columns, return_inverse=True)
-        return keys // width, keys % width, cell
+        keys, cell = np.unique(pair_keys(self.rows, self.columns), return_inverse=True)
+        return keys // _KEY_BASE, keys % _KEY_BASE, cell
 
     def distinct(self) -> "Pairs":
         """Each pair once, with its highest score, best first."""
         ordered = self[np.lexsort((self.columns, self.rows, -self.scores))]
-        keys = ordered.rows * (self.columns.max(initial=0) + 1) + ordered.columns
+        keys = pair_keys(ordered.rows, ordered.columns)
         return ordered[np.sort(np.unique(keys, return_index=True)[1])]
 
     def best_of_each_row(self, quotas: Ints) -> "Pairs":
@@ -60,6 +60,11 @@ class Pairs:
                 "score": self.scores,
             }
         )
+
+
+def pair_keys(rows: Ints, columns: Ints) -> Ints:
+    """One number for each pair, in the order of rows and then of columns."""
+    return np.asarray(rows, np.int64) * _KEY_BASE + columns
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:

@@ -19,11 +19,12 @@ _one_call_at_a_time = RLock()
 """The limit on BLAS holds for the whole process, and one call can use every core anyway."""
 
 
-def cores(jobs: int | None) -> int:
+def _cores(jobs: int | None) -> int:
     """How many of this machine's to use. A container may allow fewer than there are."""
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be 1 or more, not {jobs}")
-    return min(jobs or cpu_count(), cpu_count())
+    allowed = cpu_count()
+    return min(jobs or allowed, allowed)
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def workers(
     jobs: int | None = None, scheduler: str | None = None, *, processes: bool = False
 ) -> Iterator[None]:
     """Threads suit tasks that spend their time in NumPy, and `processes` those that run Python."""
-    size = cores(jobs)
+    size = _cores(jobs)
     pool: AbstractContextManager[Pool]
     if scheduler:
         from shelfbridge.cluster import cluster  # Dask is an extra

@@ -9,15 +9,14 @@ from scipy import sparse
 
 from recsys.arrays import Floats, Ints, Singles
 from recsys.bridge.corpus import Corpus
-from recsys.bridge.places import Region, clusters, places_of
+from recsys.bridge.places import Region, clusters, places_of, word_topics
 from recsys.bridge.tile import mix
 from recsys.inner_products import InnerProducts
 from recsys.pairs import Pairs, best_in_blocks
 from recsys.tasks import spread
-from recsys.vectors import topics, unit_rows
+from recsys.vectors import unit_rows
 
 _LOOK_ALIKES = 10
-_TOPICS = 128
 _GROUP, _SEARCHED = 1000, 5000
 """Each group of like products looks among so many of a shop."""
 
@@ -49,27 +48,29 @@ class Nearness:
 
     @classmethod
     def of_both(cls, corpus: Corpus, left_size: int) -> tuple[Self, Self]:
-        words = corpus.words
-        meaning = topics(words, _TOPICS) if corpus.embeddings is None else corpus.embeddings
+        words, by_words = corpus.words, word_topics(corpus)
+        meaning = by_words if corpus.embeddings is None else corpus.embeddings
         meaning = unit_rows(meaning - meaning.mean(axis=0)) * (np.diff(words.indptr) > 0)[:, None]
 
-        places = places_of(corpus, left_size)
-        left, right = np.split(np.arange(len(places)), [left_size])
+        places = places_of(corpus, left_size, by_words)
+        shops = np.split(np.arange(len(places)), [left_size])
+        regions = [Region(places, members) for members in shops]
+        groups = [list(clusters(places, members, _GROUP)) for members in shops]
 
-        def look_alikes(seekers: Ints, shop: Ints, region: Region) -> LookAlikes:
+        def look_alikes(seeking: int, offering: int) -> LookAlikes:
             def among_closest(group: Ints) -> Pairs:
-                return _nearest(words, meaning, group, region.closest(group, _SEARCHED))
+                return _nearest(words, meaning, group, regions[offering].closest(group, _SEARCHED))
 
-            tasks = [partial(among_closest, group) for group in clusters(places, seekers, _GROUP)]
+            tasks = [partial(among_closest, group) for group in groups[seeking]]
             best = Pairs.concatenate(spread(tasks, len(tasks), "Finding look-alikes"))
             best = best[np.argsort(best.rows, kind="stable")]
-            shape = len(seekers), -1
-            return LookAlikes((best.columns - shop[0]).reshape(shape), best.scores.reshape(shape))
+            rows, shape = best.columns - shops[offering][0], (len(shops[seeking]), -1)
+            return LookAlikes(rows.reshape(shape), best.scores.reshape(shape))
 
-        ours, theirs = ((shop, Region(places, shop)) for shop in (left, right))
+        left, right = range(2)
         return (
-            cls(look_alikes(left, *ours), look_alikes(left, *theirs)),
-            cls(look_alikes(right, *theirs), look_alikes(right, *ours)),
+            cls(look_alikes(left, left), look_alikes(left, right)),
+            cls(look_alikes(right, right), look_alikes(right, left)),
         )
 
 

@@ -68,7 +68,7 @@ def _mutual_scores(left: Side, right: Side) -> Scores:
                 products = left.meanings[blend] @ right.meanings[blend].T
             else:
                 products = left.blends[blend](right.blends[blend](turned[view]).T)
-            lengths = left.lengths(blend, view), right.lengths(blend, view)
+            lengths = left.lengths[blend][view], right.lengths[blend][view]
             scores[f"{view} of {blend}"] = _cosines(products, *lengths)
     near = mix(scores["wording of neighbours"], scores["meaning of neighbours"])
     scores["close"] = (scores["text"] + near) / 2
@@ -83,7 +83,7 @@ def _one_way_scores(ours: Side, theirs: Side, mutual: Scores) -> Scores:
     def text_cosines(our_blend: str, their_blend: str) -> Singles:
         products = ours.blends[our_blend](theirs.blends[their_blend](turned).T)
         return _cosines(
-            products, ours.lengths(our_blend, "text"), theirs.lengths(their_blend, "text")
+            products, ours.lengths[our_blend]["text"], theirs.lengths[their_blend]["text"]
         )
 
     look_alikes = _look_alikes(mutual)

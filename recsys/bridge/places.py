@@ -17,13 +17,19 @@ _SHORTLIST = 5
 """How many products are looked at for each that is wanted."""
 
 
-def places_of(corpus: Corpus, left_size: int) -> Singles:
+def word_topics(corpus: Corpus) -> Singles:
+    return topics(corpus.words, _TOPICS)
+
+
+def places_of(corpus: Corpus, left_size: int, by_words: Singles) -> Singles:
     """A short vector for each product, drawn towards its neighbours' and its look-alikes'.
+
+    It starts from `by_words`, the corpus's `word_topics`, and from the embeddings.
 
     A large shop has more kinds of product than a vector has room for. The drawing together is
     what keeps a kind in one place, so it goes on for longer in a larger shop.
     """
-    views = [topics(corpus.words, _TOPICS)]
+    views = [by_words]
     if corpus.embeddings is not None:
         views.append(_principal_components(corpus.embeddings, _MEANINGS))
     places = np.hstack([unit_rows(view - view.mean(axis=0)) for view in views])

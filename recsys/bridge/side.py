@@ -33,17 +33,10 @@ class Side:
         others = self.likeness["text"].copy()
         np.fill_diagonal(others, -2)
         self.blends = blends(self.edges, self.brands, nearest(others, _LOOK_ALIKES, sharpness=2))
-        self.meanings = {name: blend(tile.meaning[members]) for name, blend in self.blends.items()}
-        self._squared_wording = {
-            name: blend.squared_lengths(self.likeness["wording"])
-            for name, blend in self.blends.items()
-        }
-
-    def lengths(self, blend: str, view: str) -> Singles:
-        """Of each product's blended vector."""
-        wording, meaning = self._squared_wording[blend], np.square(self.meanings[blend]).sum(axis=1)
-        squares = {"wording": wording, "meaning": meaning, "text": mix(wording, meaning)}
-        return np.sqrt(squares[view].clip(min=1e-6))
+        meaning = tile.meaning[members]
+        self.meanings = {name: blend(meaning) for name, blend in self.blends.items()}
+        self.lengths = {name: self._lengths(name) for name in self.blends}
+        """Of each product's blended vector, by blend and view."""
 
     def facts(self) -> Facts:
         """What can be said of each product without looking at the other side.
@@ -76,6 +69,12 @@ class Side:
             "shop shows links": float(self.edges.nnz > 0),
             "has encoder": float(signals.embeddings is not None),
         }
+
+    def _lengths(self, blend: str) -> dict[str, Singles]:
+        wording = self.blends[blend].squared_lengths(self.likeness["wording"])
+        meaning = np.square(self.meanings[blend]).sum(axis=1)
+        squares = {"wording": wording, "meaning": meaning, "text": mix(wording, meaning)}
+        return {view: np.sqrt(values.clip(min=1e-6)) for view, values in squares.items()}
 
     def _across_brands(self, links: sparse.csr_array) -> sparse.csr_array:
         across = links.tocoo(copy=True)

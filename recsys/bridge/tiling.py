@@ -10,7 +10,7 @@ import numpy as np
 
 from recsys.arrays import Ints, Mask
 from recsys.bridge.corpus import Corpus
-from recsys.bridge.places import Region, clusters, places_of
+from recsys.bridge.places import Region, clusters, places_of, word_topics
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ def plan_tiles(corpus: Corpus, left_size: int, tile_size: int, least_margin: int
     everything = np.arange(len(corpus.brands))
     if len(everything) <= tile_size:
         return [Plan(everything, left_size, np.ones(len(everything), bool))]
-    places = places_of(corpus, left_size)
+    places = places_of(corpus, left_size, word_topics(corpus))
     shops = [Region(places, members) for members in np.split(everything, [left_size])]
     plans = []
     for core in clusters(places, everything, tile_size * 2 // 3):

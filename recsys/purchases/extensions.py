@@ -7,7 +7,8 @@ from recsys.arrays import Floats
 from recsys.purchases.loops.rows import Array
 from recsys.purchases.pairs import pairs_matrix
 
-RELATIONS = ("accessory", "complement", "substitute", "unclear")
+UNCLEAR = "unclear"
+RELATIONS = ("accessory", "complement", "substitute", UNCLEAR)
 _SIGMAS = 3
 _FEWEST_CUSTOMERS = 3
 _FEWEST_BUYERS = 10
@@ -61,9 +62,7 @@ def relations(pairs: pd.DataFrame, buyers: Array) -> Array:
     )
     complements = pairs.assign(excess=excess)[together]
     rivals[rivals] = _shared_company(complements, x[rivals], y[rivals], len(buyers)) > 0.3
-    return np.select(
-        [together & (follows | depends), together, rivals], RELATIONS[:3], RELATIONS[3]
-    )
+    return np.select([together & (follows | depends), together, rivals], RELATIONS[:3], UNCLEAR)
 
 
 def _shared_company(complements: pd.DataFrame, x: Array, y: Array, items: int) -> Array:

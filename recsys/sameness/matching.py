@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dataset.catalogue import Catalogue
 from recsys.arrays import Floats, Ints
-from recsys.pairs import Pairs
+from recsys.pairs import Pairs, pair_keys
 from recsys.sameness.candidates import candidates
 from recsys.sameness.evidence import DECISIVE, evidence, price_evidence, title_evidence
 from recsys.sameness.identity import Identity
@@ -32,8 +32,8 @@ class Matches:
     def findings(self, rows: Ints, columns: Ints) -> NDArray[np.object_]:
         """Why each of these pairs is one product; empty for those that probably are not."""
         likely = self.pairs.scores > _LIKELY
-        known = pd.Index(_keys(self.pairs.rows[likely], self.pairs.columns[likely]))
-        places = known.get_indexer(pd.Index(_keys(rows, columns)))
+        known = pd.Index(pair_keys(self.pairs.rows[likely], self.pairs.columns[likely]))
+        places = known.get_indexer(pd.Index(pair_keys(rows, columns)))
         return np.append(self.best_findings[likely], "")[places]
 
 
@@ -52,7 +52,7 @@ def match(left: Catalogue, right: Catalogue) -> Matches:
     # A shop may list one barcode twice, and then both listings are the same product.
     certain = strongest >= DECISIVE
     rows, columns = _first_listings(ours)[pairs.rows], _first_listings(theirs)[pairs.columns]
-    _, first, copies = np.unique(_keys(rows, columns), return_index=True, return_inverse=True)
+    _, first, copies = np.unique(pair_keys(rows, columns), return_index=True, return_inverse=True)
     contest = _against_rivals(Pairs(rows, columns, np.exp(log_odds))[first])
     probabilities = np.maximum(contest[copies], certain)
     return Matches(Pairs(pairs.rows, pairs.columns, probabilities), best_findings)
@@ -81,10 +81,6 @@ def _first_listings(shop: list[Identity]) -> Ints:
     return np.where(
         listings.transform("size") <= _MOST_REPEATS, listings.transform("min"), np.arange(len(shop))
     )
-
-
-def _keys(rows: Ints, columns: Ints) -> Ints:
-    return rows.astype(np.int64) << 32 | columns
 
 
 def _against_rivals(pairs: Pairs) -> Floats:

@@ -26,7 +26,7 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # at the default of 700, collecting takes a tenth of every start
+    gc.set_threshold(100_000)  # at the default of 700, collecting slows every start
     notices = logging.getLogger("shelfbridge")
     notices.addHandler(_Notices())
     notices.setLevel(logging.INFO)

@@ -15,7 +15,7 @@ MAX_TOKENS = 256
 class SentenceModel:
     def __init__(self, network: Path, tokenizer: Path) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch for each core is quicker than all cores for one
+        options.intra_op_num_threads = 1  # each core gets a batch of its own
         self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
 

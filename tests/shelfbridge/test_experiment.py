@@ -9,6 +9,7 @@ import shelfbridge
 from dataset.catalogue import Catalogue
 from recsys.experiment import CONTESTANTS
 from recsys.metrics import METRICS
+from shelfbridge.cache_folder import cache_folder
 from shelfbridge.demo.assortment import made_up_products
 from shelfbridge.demo.server import serving, static_site
 from shelfbridge.demo.site import site_pages
@@ -84,10 +85,12 @@ def test_a_tiny_shop_without_text_and_with_hostile_names_gets_a_whole_result():
         ),
     ],
 )
-def test_a_shop_that_allows_no_experiment_says_why(change, cause):
+def test_a_shop_that_allows_no_experiment_says_why(change, cause, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("SHELFBRIDGE_CACHE", str(tmp_path_factory.mktemp("cache")))
     with pytest.raises(shelfbridge.InputError, match=cause):
         shelfbridge.experiment(TOPS.assign(**change), out="results", min_products=10, seeds=1)
-    assert not [path for path in Path().rglob("*") if path.name != "cache"]
+    assert not list(Path().iterdir())
+    assert not list(cache_folder().iterdir())
 
 
 def test_results_never_replace_the_dataset_they_come_from():

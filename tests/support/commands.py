@@ -31,4 +31,4 @@ def until(condition):
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        time.sleep(0.01)
