@@ -16,21 +16,21 @@ import pandas as pd
 from scipy import sparse
 
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import read_catalogue
 from dataset.graph_rules import GraphRules
 from dataset.graphs import build_graphs
-from recsys.arrays import Ints
-from recsys.bridge.corpus import Encoder
-from recsys.bridge.ranker import Ranker
-from recsys.methods.bridge import Bridge
+from dataset.io.catalogues import read_catalogue
+from recsys.core.arrays import Ints
+from recsys.core.pairs import best_in_blocks
+from recsys.core.recommender import PerProductRecommender, Picker, Recommender
+from recsys.evaluation.metrics import count_hits, metrics_from
+from recsys.evaluation.partition import Partition, partition_by_brand
+from recsys.methods.bridge.corpus import Encoder
+from recsys.methods.bridge.ranker import Ranker
+from recsys.methods.bridge.recommender import Bridge
 from recsys.methods.neighborhood import Neighborhood
-from recsys.metrics import count_hits, metrics_from
-from recsys.pairs import best_in_blocks
-from recsys.partition import Partition, partition_by_brand
-from recsys.recommender import PerProductRecommender, Picker, Recommender
 from shelfbridge.defaults import DEFAULT_ENCODER
 from shelfbridge.encoding.encoder import CachedEncoder
-from shelfbridge.workers import workers
+from shelfbridge.parallel import workers
 
 Change = Callable[[Catalogue], Catalogue]
 _CYRILLIC = str.maketrans(string.ascii_lowercase, "абцдефгхийклмнопярстувшжыз")

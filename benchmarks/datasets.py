@@ -22,7 +22,7 @@ def write_shop(path: Path, size: int) -> None:
     import numpy as np
     import pandas as pd
 
-    from dataset.files.writing import write_table
+    from dataset.io.writing import write_table
 
     rng = np.random.default_rng(0)
     words = np.array([f"w{number:x}" for number in rng.integers(2**20, size=30_000)], dtype=object)

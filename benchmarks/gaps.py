@@ -16,10 +16,10 @@ import pandas as pd
 
 import shelfbridge
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import read_catalogue
-from recsys.arrays import Mask
-from recsys.text import Tokens
-from recsys.vectors import cosine_tf_idf
+from dataset.io.catalogues import read_catalogue
+from recsys.core.arrays import Mask
+from recsys.core.text import Tokens
+from recsys.core.vectors import cosine_tf_idf
 
 TOP = 20
 _STOCKED, _REMOVED = 0.7, 1 / 7

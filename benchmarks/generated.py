@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import catalogue_from_frame
+from dataset.io.catalogues import catalogue_from_frame
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 _TOPIC_SIZE, _VOCABULARY = 50, 30_000

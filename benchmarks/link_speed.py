@@ -20,9 +20,9 @@ import shelfbridge
 from benchmarks.generated import generated_shop
 from benchmarks.measuring import Usage, of_command, of_python
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import catalogue_from_frame, read_catalogue
-from dataset.files.writing import write_table
-from recsys.partition import partition_by_brand
+from dataset.io.catalogues import catalogue_from_frame, read_catalogue
+from dataset.io.writing import write_table
+from recsys.evaluation.partition import partition_by_brand
 
 _PEER = """
 import numpy as np, pandas as pd

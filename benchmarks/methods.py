@@ -10,9 +10,9 @@ import numpy as np
 
 from benchmarks.generated import generated_shop
 from benchmarks.measuring import of_command, seconds
-from dataset.files.writing import write_table
-from recsys.experiment import CONTESTANTS, predict
-from recsys.partition import Partition, partition_by_brand
+from dataset.io.writing import write_table
+from recsys.evaluation.experiment import CONTESTANTS, predict
+from recsys.evaluation.partition import Partition, partition_by_brand
 from tests.support import dense_report as dense
 
 METHODS = [name for name in CONTESTANTS if name != "bridge"]

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dataset.brands import brand_key
 from dataset.columns import (
     COLUMNS,
     LINK_COLUMNS,
@@ -26,6 +25,7 @@ from dataset.columns import (
     positions,
     product_columns,
 )
+from dataset.normalize.brands import brand_key
 from dataset.product import CATEGORY_SEPARATOR, FILLER, Product
 
 UNCATEGORISED = "(no category)"

@@ -12,7 +12,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from dataset.errors import InputError
-from recsys.tasks import Result, Task
+from recsys.core.parallel import Result, Task
 from shelfbridge.fingerprint import code_fingerprint
 from shelfbridge.pool import Pool
 

@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from itertools import islice
 
-from recsys.tasks import Result, Task
+from recsys.core.parallel import Result, Task
 from shelfbridge.progress import tracked
 
 _SECONDS_BETWEEN_CHECKS = 2

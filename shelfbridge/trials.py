@@ -7,14 +7,14 @@ import shutil
 from itertools import product
 from pathlib import Path
 
-from dataset.files.writing import csv_sha256, write_bytes
 from dataset.graphs import CategoryGraphs
-from recsys.experiment import Experiment, Outcome, Trial
-from recsys.tasks import as_finished
+from dataset.io.writing import csv_sha256, write_bytes
+from recsys.core.parallel import as_finished
+from recsys.evaluation.experiment import Experiment, Outcome, Trial
 from shelfbridge.cache_folder import cache_folder
 from shelfbridge.fingerprint import code_fingerprint
-from shelfbridge.results.folder import record
-from shelfbridge.workers import workers
+from shelfbridge.output.experiment.folder import record
+from shelfbridge.parallel import workers
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import chompjs
 import json_repair
 
 from crawler.pages.markup import markup_lines
-from dataset.markup import unescaped
+from dataset.normalize.text import unescaped
 from dataset.platforms.fields import dig, each
 
 _ESCAPED_MARKUP = re.compile(r"&(amp;#?\w+;|lt;/?\w)")

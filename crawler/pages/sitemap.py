@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crawler.pages.markup import UnreadableError
 from crawler.pages.urls import web_url
-from dataset.markup import unescaped
+from dataset.normalize.text import unescaped
 
 MAX_SITEMAP_BYTES = 64 * 2**20
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from dataset.markup import plain_text
+from dataset.normalize.text import plain_text
 from dataset.product import CATEGORY_SEPARATOR
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, FromClause, Text, func, select
 
-from dataset.brands import brand_key
+from dataset.normalize.brands import brand_key
 from dataset.store.loading import on_sale
 from dataset.store.runs import CHANGES, changes_query, in_utc, last_runs
 from dataset.store.schema import brands, links, listings, products

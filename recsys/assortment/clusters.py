@@ -7,12 +7,12 @@ import pandas as pd
 from scipy import sparse
 from sknetwork.clustering import Louvain
 
-from recsys.arrays import Ints
 from recsys.assortment.nearness import Nearness
-from recsys.bridge.corpus import Corpus
-from recsys.pairs import Pairs
-from recsys.text import Tokens
-from recsys.vectors import rows_summing_to_one
+from recsys.core.arrays import Ints
+from recsys.core.pairs import Pairs
+from recsys.core.text import Tokens
+from recsys.core.vectors import rows_summing_to_one
+from recsys.methods.bridge.corpus import Corpus
 
 _RESOLUTION = 2.0
 _NEAREST = 10

@@ -8,14 +8,14 @@ import pandas as pd
 from scipy import sparse
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Ints, Mask
 from recsys.assortment.clusters import find_clusters
 from recsys.assortment.nearness import LookAlikes, Nearness
-from recsys.bridge.connection import Connection
-from recsys.feedback import REJECT, corrected
-from recsys.pairs import Pairs
-from recsys.sameness.matching import SAME
-from recsys.text import Tokens
+from recsys.core.arrays import Ints, Mask
+from recsys.core.pairs import Pairs
+from recsys.core.text import Tokens
+from recsys.matching.corrections import REJECT, corrected
+from recsys.matching.matcher import SAME
+from recsys.methods.bridge.connection import Connection
 
 _LINKS_KEPT = 5
 _PERHAPS_SAME = 0.1

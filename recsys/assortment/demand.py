@@ -3,7 +3,7 @@
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 
 
 def demand_signs(shop: Catalogue) -> pd.DataFrame:

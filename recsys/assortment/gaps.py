@@ -5,11 +5,11 @@ import pandas as pd
 from scipy import sparse
 
 from dataset.columns import flatten
-from recsys.arrays import Floats, Ints, Mask
 from recsys.assortment.comparison import Range
 from recsys.assortment.demand import demand
 from recsys.assortment.ideas import better_ideas_nearby, group_ideas
-from recsys.vectors import rows_summing_to_one
+from recsys.core.arrays import Floats, Ints, Mask
+from recsys.core.vectors import rows_summing_to_one
 
 # The likeness of text at which two products are of a kind, close, and nearly equal.
 _OF_A_KIND, _CLOSE, _NEARLY_EQUAL = 0.3, 0.55, 0.8

@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 
 import numpy as np
 
-from recsys.arrays import Ints
 from recsys.assortment.comparison import Range
+from recsys.core.arrays import Ints
 
 _WORDS_SHARED = 0.6
 _IDEAS_COMPARED = 200

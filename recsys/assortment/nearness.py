@@ -1,20 +1,19 @@
 """Each product's look-alikes, in its own shop and in the other."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from recsys.arrays import Floats, Ints, Singles
-from recsys.bridge.corpus import Corpus
-from recsys.bridge.places import Region, clusters, places_of, word_topics
-from recsys.bridge.tile import mix
-from recsys.inner_products import InnerProducts
-from recsys.pairs import Pairs, best_in_blocks
-from recsys.tasks import spread
-from recsys.vectors import unit_rows
+from recsys.core.arrays import Floats, Ints, Singles
+from recsys.core.inner_products import InnerProducts
+from recsys.core.pairs import Pairs, best_in_blocks
+from recsys.core.parallel import parallel_map
+from recsys.core.vectors import unit_rows
+from recsys.methods.bridge.corpus import Corpus
+from recsys.methods.bridge.places import Region, clusters, places_of, word_topics
+from recsys.methods.bridge.tile import mix
 
 _LOOK_ALIKES = 10
 _GROUP, _SEARCHED = 1000, 5000
@@ -61,8 +60,9 @@ class Nearness:
             def among_closest(group: Ints) -> Pairs:
                 return _nearest(words, meaning, group, regions[offering].closest(group, _SEARCHED))
 
-            tasks = [partial(among_closest, group) for group in groups[seeking]]
-            best = Pairs.concatenate(spread(tasks, len(tasks), "Finding look-alikes"))
+            best = Pairs.concatenate(
+                parallel_map(among_closest, groups[seeking], label="Finding look-alikes")
+            )
             best = best[np.argsort(best.rows, kind="stable")]
             rows, shape = best.columns - shops[offering][0], (len(shops[seeking]), -1)
             return LookAlikes(rows.reshape(shape), best.scores.reshape(shape))

@@ -8,8 +8,8 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.columns import TEXT_LIST, flatten
-from recsys.arrays import Ints
-from recsys.sameness.matching import match
+from recsys.core.arrays import Ints
+from recsys.matching.matcher import match
 
 
 def merged_gaps(tables: Sequence[pd.DataFrame], rivals: Sequence[Catalogue]) -> pd.DataFrame:

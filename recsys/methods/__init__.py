@@ -1,13 +1,13 @@
 """The methods by name. A new one is a file in this folder and a line here."""
 
-from recsys.methods.bridge import Bridge
+from recsys.core.recommender import Recommender
+from recsys.methods.bridge.recommender import Bridge
 from recsys.methods.content import ContentBased
 from recsys.methods.latent import LatentFeature
 from recsys.methods.neighborhood import Neighborhood
 from recsys.methods.popularity import Popularity
 from recsys.methods.random import Random
 from recsys.methods.random_map import RandomMap
-from recsys.recommender import Recommender
 
 RECOMMENDERS: dict[str, type[Recommender]] = {
     "random": Random,

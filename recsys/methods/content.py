@@ -5,11 +5,11 @@ from pydantic import Field
 from scipy import sparse
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Ints
-from recsys.inner_products import InnerProducts
-from recsys.pairs import Pairs, best_in_blocks
-from recsys.recommender import PerProductRecommender, Picker
-from recsys.text import TextParameters
+from recsys.core.arrays import Ints
+from recsys.core.inner_products import InnerProducts
+from recsys.core.pairs import Pairs, best_in_blocks
+from recsys.core.recommender import PerProductRecommender, Picker
+from recsys.core.text import TextParameters
 
 
 class ContentBased(TextParameters, PerProductRecommender):

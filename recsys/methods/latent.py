@@ -3,10 +3,10 @@ from pydantic import Field
 from scipy import sparse
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Floats
-from recsys.concepts import ConceptParameters
-from recsys.recommender import PerProductRecommender, Picker
-from recsys.text import TextParameters
+from recsys.core.arrays import Floats
+from recsys.core.recommender import PerProductRecommender, Picker
+from recsys.core.text import TextParameters
+from recsys.methods.concepts import ConceptParameters
 
 
 class LatentFeature(ConceptParameters, TextParameters, PerProductRecommender):

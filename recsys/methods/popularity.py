@@ -4,10 +4,10 @@ import numpy as np
 from pydantic import Field
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Ints
-from recsys.pairs import Pairs
-from recsys.popularity import popularity
-from recsys.recommender import PerProductRecommender, Picker
+from recsys.core.arrays import Ints
+from recsys.core.pairs import Pairs
+from recsys.core.popularity import popularity
+from recsys.core.recommender import PerProductRecommender, Picker
 
 
 class Popularity(PerProductRecommender):

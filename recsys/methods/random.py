@@ -4,9 +4,9 @@ import numpy as np
 from pydantic import Field
 
 from dataset.catalogue import Catalogue
-from recsys.arrays import Ints
-from recsys.pairs import Pairs
-from recsys.recommender import PerProductRecommender, Picker
+from recsys.core.arrays import Ints
+from recsys.core.pairs import Pairs
+from recsys.core.recommender import PerProductRecommender, Picker
 
 
 class Random(PerProductRecommender):

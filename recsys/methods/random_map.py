@@ -1,8 +1,8 @@
 import numpy as np
 
 from dataset.catalogue import Catalogue
-from recsys.concepts import ConceptParameters
-from recsys.recommender import PerProductRecommender, Picker
+from recsys.core.recommender import PerProductRecommender, Picker
+from recsys.methods.concepts import ConceptParameters
 
 
 class RandomMap(ConceptParameters, PerProductRecommender):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.loops.rows import Array, Rows
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dataset.orders import Orders
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 
 _HALF_LIVES = np.array([1 / 256, 1 / 64, 1 / 16, 1 / 4, 10])
 """As shares of the time that the orders span."""

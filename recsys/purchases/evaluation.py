@@ -8,7 +8,7 @@ from scipy import sparse
 
 from dataset.errors import InputError
 from dataset.orders import Orders
-from recsys.arrays import Mask
+from recsys.core.arrays import Mask
 from recsys.purchases.demand import demand
 from recsys.purchases.pairs import pairs_matrix
 from recsys.purchases.suggestions import TABLE_ROWS, Suggester, Weighting

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.loops.rows import Array
 from recsys.purchases.pairs import pairs_matrix
 

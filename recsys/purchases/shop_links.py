@@ -6,7 +6,7 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.orders import Orders
-from recsys.arrays import Ints
+from recsys.core.arrays import Ints
 
 ALSO_BOUGHT = "also_bought"
 

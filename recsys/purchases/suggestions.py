@@ -11,8 +11,8 @@ from scipy import sparse
 
 from dataset.errors import InputError
 from dataset.orders import Orders
-from recsys.arrays import Floats
-from recsys.parameters import Parameters
+from recsys.core.arrays import Floats
+from recsys.core.parameters import Parameters
 from recsys.purchases.loops.lookups import look_up
 from recsys.purchases.loops.rows import Array, Rows
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from dataset.errors import InputError
 from dataset.orders import Orders
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.demand import demand, trend
 from recsys.purchases.extensions import RELATIONS, click_factor, order_factor, relations
 from recsys.purchases.loops.evidence import with_evidence

@@ -9,22 +9,22 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.layout import Choices
-from dataset.files.writing import write_bytes, write_table
+from dataset.io.headers import ColumnMapping
+from dataset.io.writing import write_bytes, write_table
 from dataset.location import Location
+from recsys.assortment.categories import in_categories
 from recsys.assortment.caveats import caveats
 from recsys.assortment.comparison import Comparison
 from recsys.assortment.rivals import merged_gaps
 from recsys.assortment.tables import VIEWS
-from recsys.methods.bridge import Bridge
-from recsys.narrowing import in_categories
+from recsys.methods.bridge.recommender import Bridge
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.linking import check_signals
 from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output, load
+from shelfbridge.output.report.page import report_page
+from shelfbridge.parallel import workers
 from shelfbridge.progress import working
-from shelfbridge.report_page.page import report_page
-from shelfbridge.workers import workers
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def gaps(
     encoder: str | None = None,
     ranker: PathLike | None = None,
     jobs: int | None = None,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
@@ -78,7 +78,7 @@ def report(
     encoder: str | None = None,
     ranker: PathLike | None = None,
     jobs: int | None = None,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
     """Write one self-contained HTML file, and return its summary: a row for each rival."""
@@ -100,7 +100,7 @@ class _Job:
     encoder: str | None
     ranker: PathLike | None
     jobs: int | None
-    columns: Choices | None
+    columns: ColumnMapping | None
     db: Location
 
     def compare(self, ours: Source, theirs: Sequence[Source]) -> list[Comparison]:

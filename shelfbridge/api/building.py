@@ -9,21 +9,21 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.graph_folder import (
+from dataset.graph_rules import GraphRules
+from dataset.graphs import CategoryGraphs, build_graphs, only_kinds
+from dataset.io.graph_folder import (
     FORMATS,
     GRAPH_FOLDER,
     subfolders,
     write_graph,
     writing_graphs,
 )
-from dataset.files.layout import Choices
-from dataset.graph_rules import GraphRules
-from dataset.graphs import CategoryGraphs, build_graphs, only_kinds
+from dataset.io.headers import ColumnMapping
 from dataset.location import Location
-from recsys.partition import partition_by_brand
+from recsys.evaluation.partition import partition_by_brand
 from shelfbridge.api.sources import Opened, PathLike, Source, open_source
-from shelfbridge.card.page import write_card
-from shelfbridge.card.shape import Shape
+from shelfbridge.output.card.page import write_card
+from shelfbridge.output.card.shape import Shape
 from shelfbridge.progress import tracked, working
 
 logger = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ def build(
     partitions: int = 0,
     note: str = "",
     links: Source | None = None,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
@@ -79,7 +79,7 @@ def build(
 
 
 def graphs_of(
-    source: Source, rules: GraphRules, db: Location, columns: Choices | None = None
+    source: Source, rules: GraphRules, db: Location, columns: ColumnMapping | None = None
 ) -> CategoryGraphs:
     return _built(open_source(source, db, columns=columns), rules)
 

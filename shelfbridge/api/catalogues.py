@@ -9,13 +9,13 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.columns import LINK_COLUMNS
 from dataset.errors import InputError
-from dataset.files.catalogues import CatalogueFile
-from dataset.files.catalogues.links import is_link_header, read_links, with_links
-from dataset.files.catalogues.outcome import check_choices
-from dataset.files.formats import READ, extension
-from dataset.files.layout import Choices, MissingColumnError
-from dataset.files.origin import Origin, is_url
-from dataset.files.writing import write_table
+from dataset.io.catalogues import CatalogueFile
+from dataset.io.catalogues.links import is_link_header, read_links, with_links
+from dataset.io.catalogues.outcome import check_choices
+from dataset.io.extensions import READ, extension
+from dataset.io.headers import ColumnMapping, MissingColumnError
+from dataset.io.input_file import InputFile, is_url
+from dataset.io.writing import write_table
 from dataset.location import Location
 from dataset.store import Store
 from shelfbridge.api.sources import (
@@ -36,7 +36,7 @@ def import_catalogues(
     shop: str,
     links: Source | None = None,
     replace: bool = False,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
@@ -73,7 +73,7 @@ def export(
     *,
     out: PathLike | None = None,
     links: Source | None = None,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
@@ -106,8 +106,8 @@ def status(
 
 
 def _read_all(
-    sources: Sequence[Source], columns: Choices | None, encoding: str
-) -> tuple[list[CatalogueFile], list[Origin | pd.DataFrame]]:
+    sources: Sequence[Source], columns: ColumnMapping | None, encoding: str
+) -> tuple[list[CatalogueFile], list[InputFile | pd.DataFrame]]:
     """The catalogues, and the files that turn out to hold links."""
     parts, link_files, pages = [], [], []
     for source in sources:

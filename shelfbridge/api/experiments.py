@@ -6,19 +6,19 @@ from pathlib import Path
 import pandas as pd
 
 from dataset.errors import InputError
-from dataset.files.graph_folder import read_graphs
-from dataset.files.layout import Choices
 from dataset.graph_rules import GraphRules
 from dataset.graphs import CategoryGraphs
+from dataset.io.graph_folder import read_graphs
+from dataset.io.headers import ColumnMapping
 from dataset.location import Location
-from recsys.configuration import configure
-from recsys.experiment import CONTESTANTS, Experiment, summarise
+from recsys.core.configuration import configure
+from recsys.evaluation.experiment import CONTESTANTS, Experiment, summarise
 from shelfbridge.api.building import graphs_of
 from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source
 from shelfbridge.defaults import DEFAULT_SEEDS
+from shelfbridge.output.experiment.folder import RESULTS_FOLDER, write_results
 from shelfbridge.progress import working
-from shelfbridge.results.folder import RESULTS_FOLDER, write_results
 from shelfbridge.trials import Trials
 
 
@@ -39,7 +39,7 @@ def experiment(
     note: str = "",
     jobs: int | None = None,
     scheduler: str | None = None,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
     """Partition, recommend and evaluate with `seeds` seeds from `seed` up. Returns Table 1."""
@@ -70,7 +70,7 @@ def experiment(
 
 
 def _graphs(
-    source: Source, rules: dict[str, int], db: Location, columns: Choices | None
+    source: Source, rules: dict[str, int], db: Location, columns: ColumnMapping | None
 ) -> CategoryGraphs:
     if isinstance(source, pd.DataFrame) or not Path(source).expanduser().is_dir():
         return graphs_of(source, GraphRules(**rules), db, columns)

@@ -8,7 +8,7 @@ import pandas as pd
 from crawler.pages.saved import page_files, read_saved_pages
 from dataset.catalogue import Catalogue
 from dataset.columns import TEXT
-from dataset.files.writing import write_table
+from dataset.io.writing import write_table
 from shelfbridge.api.sources import PathLike, checked_output
 from shelfbridge.progress import working
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.verdicts import read_verdicts
-from recsys.feedback import verdicts_on
+from dataset.io.corrections import read_verdicts
+from recsys.matching.corrections import verdicts_on
 from shelfbridge.api.sources import Source, as_input
 
 logger = logging.getLogger(__name__)

@@ -6,21 +6,21 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.layout import Choices
-from dataset.files.writing import write_table
+from dataset.io.headers import ColumnMapping
+from dataset.io.writing import write_table
 from dataset.location import Location
-from recsys.configuration import configure
-from recsys.feedback import corrected, within
+from recsys.assortment.categories import in_categories
+from recsys.core.configuration import configure
+from recsys.core.recommender import Recommender
+from recsys.matching.corrections import corrected, within
+from recsys.matching.matcher import relations
 from recsys.methods import RECOMMENDERS
-from recsys.narrowing import in_categories
-from recsys.recommender import Recommender
-from recsys.sameness.matching import relations
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source, checked_output, load
 from shelfbridge.defaults import DEFAULT_METHOD
+from shelfbridge.parallel import workers
 from shelfbridge.progress import working
-from shelfbridge.workers import workers
 
 
 @working("Linking")
@@ -41,7 +41,7 @@ def link(
     jobs: int | None = None,
     scheduler: str | None = None,
     parameters: Mapping[str, object] | None = None,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:

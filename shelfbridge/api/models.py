@@ -7,10 +7,10 @@ from typing import TypeVar
 from zipfile import BadZipFile
 
 from dataset.errors import InputError
-from recsys.bridge.corpus import Encoder
-from recsys.bridge.ranker import Ranker, shipped_ranker
-from recsys.methods.bridge import Bridge
-from recsys.parameters import Parameters
+from recsys.core.parameters import Parameters
+from recsys.methods.bridge.corpus import Encoder
+from recsys.methods.bridge.ranker import Ranker, shipped_ranker
+from recsys.methods.bridge.recommender import Bridge
 from shelfbridge.api.sources import PathLike
 from shelfbridge.defaults import DEFAULT_ENCODER, ENCODER_VARIABLE
 from shelfbridge.encoding.encoder import CachedEncoder

@@ -6,13 +6,13 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 import pyarrow as pa
 
-from dataset.files.layout import Wanted
-from dataset.files.orders.layouts import LAYOUTS
-from dataset.files.orders.purchases import orders_of
-from dataset.files.origin import Origin
-from dataset.files.readers.columnar import read_frame
-from dataset.files.reading import read_table
-from dataset.files.table import Table
+from dataset.io.formats.columnar import read_frame
+from dataset.io.headers import TableSpec
+from dataset.io.input_file import InputFile
+from dataset.io.orders.layouts import LAYOUTS
+from dataset.io.orders.purchases import orders_of
+from dataset.io.reading import read_table
+from dataset.io.table import Table
 from dataset.orders import Orders
 from shelfbridge.api.sources import Source
 
@@ -26,7 +26,7 @@ def load_orders(
     encoding: str = "utf-8",
     ignore: Collection[str] = (),
 ) -> Orders:
-    table = load_table(source, Wanted(LAYOUTS, columns or {}), encoding)
+    table = load_table(source, TableSpec(LAYOUTS, columns or {}), encoding)
     orders, skipped = orders_of(table, columns or {}, dates, ids_of(ignore))
     del table
     pa.default_memory_pool().release_unused()  # or Arrow keeps the file's size for itself
@@ -43,10 +43,10 @@ def load_orders(
     return orders
 
 
-def load_table(source: Source, wanted: Wanted, encoding: str = "utf-8") -> Table:
+def load_table(source: Source, wanted: TableSpec, encoding: str = "utf-8") -> Table:
     if isinstance(source, pd.DataFrame):
         return read_frame("the DataFrame", source, wanted)
-    return read_table(Origin.of(source, encoding), wanted)
+    return read_table(InputFile.of(source, encoding), wanted)
 
 
 def ids_of(items: Collection[str]) -> list[str]:

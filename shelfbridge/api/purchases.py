@@ -9,12 +9,12 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.layout import Wanted
-from dataset.files.orders.pairs import CLICKS, RELATED_TABLE, clicks_of, related_table_of
-from dataset.files.writing import write_table
+from dataset.io.headers import TableSpec
+from dataset.io.orders.pairs import CLICKS, RELATED_TABLE, clicks_of, related_table_of
+from dataset.io.writing import write_table
 from dataset.location import Location
 from dataset.orders import Orders
-from recsys.configuration import configure
+from recsys.core.configuration import configure
 from recsys.purchases.evaluation import compare
 from recsys.purchases.scores import SCORES
 from recsys.purchases.shop_links import links_of, of_products
@@ -189,13 +189,13 @@ def _recipes(
     if for_histories:
         parts["history"] = Weighting
     made = configure(parts, list(parts), parameters or {})
-    feedback = None if clicks is None else clicks_of(load_table(clicks, Wanted([CLICKS])))
+    feedback = None if clicks is None else clicks_of(load_table(clicks, TableSpec([CLICKS])))
     recipes = {name: Recipe(made[name], feedback, relation) for name in scores}
     return recipes, made.get("history", Weighting())
 
 
 def _saved(table: Source, ignore: Collection[str] = ()) -> pd.DataFrame:
-    pairs = related_table_of(load_table(table, Wanted([RELATED_TABLE])))
+    pairs = related_table_of(load_table(table, TableSpec([RELATED_TABLE])))
     return pairs[~pairs["item"].isin(ids_of(ignore)) & ~pairs["related_item"].isin(ids_of(ignore))]
 
 

@@ -9,13 +9,13 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.files.catalogues import CatalogueFile, read_catalogue_file, read_catalogue_frame
-from dataset.files.catalogues.links import read_links, with_links
-from dataset.files.catalogues.outcome import check_choices
-from dataset.files.formats import READ, extension
-from dataset.files.layout import Choices
-from dataset.files.origin import Origin, is_url
-from dataset.files.writing import check_destination, csv_sha256
+from dataset.io.catalogues import CatalogueFile, read_catalogue_file, read_catalogue_frame
+from dataset.io.catalogues.links import read_links, with_links
+from dataset.io.catalogues.outcome import check_choices
+from dataset.io.extensions import READ, extension
+from dataset.io.headers import ColumnMapping
+from dataset.io.input_file import InputFile, is_url
+from dataset.io.writing import check_destination, csv_sha256
 from dataset.location import Location, store_location
 
 __all__ = ["InputError", "PathLike", "Source", "checked_output", "load"]
@@ -32,7 +32,7 @@ class Opened:
 
     catalogue: Catalogue
     sources: list[str]
-    file: Origin | None = None
+    file: InputFile | None = None
     """The one file that holds all of it, if there is one."""
 
     def sha256(self) -> str:
@@ -41,7 +41,10 @@ class Opened:
 
 
 def load(
-    source: Source, db: Location, frame_name: str = "the DataFrame", columns: Choices | None = None
+    source: Source,
+    db: Location,
+    frame_name: str = "the DataFrame",
+    columns: ColumnMapping | None = None,
 ) -> Catalogue:
     """One of several sources, so a chosen column that it lacks may be meant for another."""
     return open_source(source, db, frame_name, columns=columns, only_source=False).catalogue
@@ -52,7 +55,7 @@ def open_source(
     db: Location,
     frame_name: str = "the DataFrame",
     *,
-    columns: Choices | None = None,
+    columns: ColumnMapping | None = None,
     encoding: str = "utf-8",
     links: Source | None = None,
     only_source: bool = True,
@@ -67,7 +70,7 @@ def open_source(
         described = (
             f"{read.catalogue.name} ({read.format}), which does not say when it was collected"
         )
-        opened = Opened(read.catalogue, [described], file if isinstance(file, Origin) else None)
+        opened = Opened(read.catalogue, [described], file if isinstance(file, InputFile) else None)
     else:
         opened = _stored(str(source), db)
     if links is None:
@@ -89,18 +92,18 @@ def changes_of(source: Source, db: Location) -> pd.DataFrame | None:
         return store.changes(str(source))
 
 
-def as_input(source: Source, encoding: str) -> Origin | pd.DataFrame:
-    return source if isinstance(source, pd.DataFrame) else Origin.of(source, encoding)
+def as_input(source: Source, encoding: str) -> InputFile | pd.DataFrame:
+    return source if isinstance(source, pd.DataFrame) else InputFile.of(source, encoding)
 
 
-def name_of(file: Origin | pd.DataFrame) -> str:
-    return file.short_name if isinstance(file, Origin) else "the DataFrame"
+def name_of(file: InputFile | pd.DataFrame) -> str:
+    return file.short_name if isinstance(file, InputFile) else "the DataFrame"
 
 
 def read_input(
-    file: Origin | pd.DataFrame, columns: Choices | None, frame_name: str = "the DataFrame"
+    file: InputFile | pd.DataFrame, columns: ColumnMapping | None, frame_name: str = "the DataFrame"
 ) -> CatalogueFile:
-    if isinstance(file, Origin):
+    if isinstance(file, InputFile):
         return read_catalogue_file(file, columns)
     return read_catalogue_frame(frame_name, file, columns)
 

@@ -5,15 +5,15 @@ from pathlib import Path
 import pandas as pd
 
 from dataset.errors import InputError
-from dataset.files.writing import write_bytes
 from dataset.graph_rules import GraphRules
+from dataset.io.writing import write_bytes
 from dataset.location import Location
-from recsys.bridge.pretraining import examples_from, pretrain
+from recsys.methods.bridge.pretraining import examples_from, pretrain
 from shelfbridge.api.building import graphs_of
 from shelfbridge.api.models import open_encoder
 from shelfbridge.api.sources import PathLike, Source
+from shelfbridge.parallel import workers
 from shelfbridge.progress import tracked, working
-from shelfbridge.workers import workers
 
 
 @working("Training")

@@ -9,7 +9,7 @@ from shelfbridge.cli.linking import Encoder, Ranker
 from shelfbridge.cli.options import Columns, Db, Jobs, Parameters, Scheduler, Seed, named_values
 from shelfbridge.cli.terminal import show
 from shelfbridge.defaults import DEFAULT_SEEDS
-from shelfbridge.results.labels import METRIC_LABELS
+from shelfbridge.output.experiment.labels import METRIC_LABELS
 
 app = Typer()
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dataset.errors import InputError
-from recsys.arrays import Singles
+from recsys.core.arrays import Singles
 from shelfbridge.cache_folder import cache_folder
 
 

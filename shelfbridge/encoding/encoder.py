@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dataset.errors import InputError
-from recsys.arrays import Singles
-from recsys.tasks import as_finished
+from recsys.core.arrays import Singles
+from recsys.core.parallel import as_finished
 from shelfbridge.encoding.cache import opened_cache
 from shelfbridge.encoding.files import WAY_OUT, model_files
-from shelfbridge.workers import workers
+from shelfbridge.parallel import workers
 
 if TYPE_CHECKING:
     from shelfbridge.encoding.model import SentenceModel

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Padding, Tokenizer, Truncation
 
-from recsys.arrays import Singles
+from recsys.core.arrays import Singles
 
 MAX_TOKENS = 256
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import read_catalogue, read_catalogue_file
-from dataset.files.origin import Origin
-from dataset.markup import plain_text
+from dataset.io.catalogues import read_catalogue, read_catalogue_file
+from dataset.io.input_file import InputFile
+from dataset.normalize.text import plain_text
 from dataset.platforms.amazon import amazon_product
 from dataset.platforms.shopify import shopify_product
 from dataset.platforms.woocommerce import woocommerce_product
@@ -104,7 +104,7 @@ def test_woocommerce_csv():
         "links": ["upsell 30", "cross_sell 40"],
     }
     assert (products["30"]["price"], products["30"]["links"]) == (29, ["upsell 20"])
-    read = read_catalogue_file(Origin.of(FILES / "woocommerce.csv"))
+    read = read_catalogue_file(InputFile.of(FILES / "woocommerce.csv"))
     assert (read.variants, read.skipped) == (2, {"a variation without its product": 1})
 
 

@@ -6,8 +6,8 @@ import pytest
 from xlsxwriter import Workbook
 
 from dataset.errors import InputError
-from dataset.files.catalogues import read_catalogue, read_catalogue_file
-from dataset.files.origin import Origin
+from dataset.io.catalogues import read_catalogue, read_catalogue_file
+from dataset.io.input_file import InputFile
 from tests.support.catalogues import catalogue
 
 CLEAN = (
@@ -112,7 +112,7 @@ def test_a_bad_file_is_refused_with_its_cause(name, content, cause):
 
 def test_skipped_rows_are_counted_by_reason():
     Path("a.csv").write_text(f"{CLEAN},,,,,\n{CLEAN}Prices include tax\nTotal,,9,,,\n")
-    assert read_catalogue_file(Origin.of("a.csv")).skipped == {
+    assert read_catalogue_file(InputFile.of("a.csv")).skipped == {
         "empty": 1,
         "the header again": 1,
         "a repeat": 2,
@@ -207,6 +207,6 @@ def test_records_may_change_shape_from_batch_to_batch():
 
 
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("dataset.files.origin.MAX_BYTES_AT_ONCE", 1000)
+    monkeypatch.setattr("dataset.io.origin.MAX_BYTES_AT_ONCE", 1000)
     with pytest.raises(InputError, match="holds more than"):
         read(gzip.compress(b"id,title\n" * 1000), "shop.csv.gz")

@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dataset.brands import brand_key
 from dataset.errors import InputError
-from dataset.files.graph_folder import (
+from dataset.graph_rules import GraphRules
+from dataset.graphs import build_graphs, edge_list, only_kinds
+from dataset.io.graph_folder import (
     GRAPH_FOLDER,
     read_graphs,
     subfolders,
     write_graph,
     writing_graphs,
 )
-from dataset.graph_rules import GraphRules
-from dataset.graphs import build_graphs, edge_list, only_kinds
+from dataset.normalize.brands import brand_key
 from dataset.product import FILLER
 from tests.support.catalogues import awkward_catalogues, catalogue
 

@@ -8,7 +8,7 @@ import re
 import pandas as pd
 import pytest
 
-from dataset.files.catalogues import read_catalogue
+from dataset.io.catalogues import read_catalogue
 from tests.support.places import real_data
 
 

@@ -15,7 +15,7 @@ from sqlalchemy.exc import IntegrityError
 from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
-from dataset.files.catalogues import catalogue_from_frame
+from dataset.io.catalogues import catalogue_from_frame
 from dataset.store import Store, schema
 from dataset.store.connection import migrate
 from tests.support.catalogues import catalogue

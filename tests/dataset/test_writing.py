@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import read_catalogue
-from dataset.files.csv_cells import join_list, split_list
-from dataset.files.formats import WRITTEN
-from dataset.files.writing import write_table
+from dataset.io.catalogues import read_catalogue
+from dataset.io.csv_cells import join_list, split_list
+from dataset.io.extensions import WRITTEN
+from dataset.io.writing import write_table
 from tests.support.catalogues import catalogue
 from tests.support.products import product_lists
 

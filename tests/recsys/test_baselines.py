@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
+from recsys.core.pairs import best_in_blocks
 from recsys.methods.popularity import Popularity
 from recsys.methods.random import Random
 from recsys.methods.random_map import RandomMap
-from recsys.pairs import best_in_blocks
 from tests.support.catalogues import random_catalogue
 
 LEFT, RIGHT = random_catalogue(80, seed=1), random_catalogue(60, seed=2)

@@ -5,17 +5,17 @@ import pandas as pd
 import pytest
 
 from dataset.catalogue import Catalogue
-from dataset.files.catalogues import catalogue_from_frame
-from recsys.bridge.corpus import Corpus
-from recsys.bridge.features import find_candidates
-from recsys.bridge.lessons import Examples
-from recsys.bridge.ranker import Ranker, Schedule, shipped_ranker
-from recsys.bridge.side import Side
-from recsys.bridge.tile import Tile
-from recsys.bridge.tiling import plan_tiles
-from recsys.methods.bridge import Bridge
+from dataset.io.catalogues import catalogue_from_frame
+from recsys.evaluation.partition import partition_by_brand
+from recsys.methods.bridge.corpus import Corpus
+from recsys.methods.bridge.features import find_candidates
+from recsys.methods.bridge.lessons import Examples
+from recsys.methods.bridge.ranker import Ranker, Schedule, shipped_ranker
+from recsys.methods.bridge.recommender import Bridge
+from recsys.methods.bridge.side import Side
+from recsys.methods.bridge.tile import Tile
+from recsys.methods.bridge.tiling import plan_tiles
 from recsys.methods.neighborhood import Neighborhood
-from recsys.partition import partition_by_brand
 from shelfbridge.demo.assortment import made_up_products
 from tests.support.catalogues import catalogue, random_catalogue
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recsys.experiment import CONTESTANTS, Experiment, Outcome, predict, summarise
-from recsys.partition import Partition, partition_by_brand
+from recsys.evaluation.experiment import CONTESTANTS, Experiment, Outcome, predict, summarise
+from recsys.evaluation.partition import Partition, partition_by_brand
 from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 
 

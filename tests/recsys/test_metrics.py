@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from recsys.experiment import summarise
-from recsys.metrics import COUNTS, count_hits, metrics_from
+from recsys.evaluation.experiment import summarise
+from recsys.evaluation.metrics import COUNTS, count_hits, metrics_from
 from tests.support.catalogues import awkward_partitions
 
 

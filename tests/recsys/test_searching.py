@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from benchmarks.generated import generated_shop
-from recsys.bridge.corpus import Corpus
-from recsys.bridge.places import Region
-from recsys.bridge.tiling import plan_tiles
-from recsys.partition import partition_by_brand
-from recsys.shortlist import shortlist
-from recsys.vectors import unit_rows
+from recsys.core.shortlist import shortlist
+from recsys.core.vectors import unit_rows
+from recsys.evaluation.partition import partition_by_brand
+from recsys.methods.bridge.corpus import Corpus
+from recsys.methods.bridge.places import Region
+from recsys.methods.bridge.tiling import plan_tiles
 
 
 @given(seed=st.integers(0, 999), ours=st.integers(1, 20), theirs=st.integers(1, 20))

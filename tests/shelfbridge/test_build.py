@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import shelfbridge
-from dataset.files.graph_folder import read_graphs
-from recsys.partition import partition_by_brand
+from dataset.io.graph_folder import read_graphs
+from recsys.evaluation.partition import partition_by_brand
 from tests.support.commands import succeeds
 
 SHOP = pd.DataFrame(

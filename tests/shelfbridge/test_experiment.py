@@ -7,8 +7,8 @@ import pytest
 
 import shelfbridge
 from dataset.catalogue import Catalogue
-from recsys.experiment import CONTESTANTS
-from recsys.metrics import METRICS
+from recsys.evaluation.experiment import CONTESTANTS
+from recsys.evaluation.metrics import METRICS
 from shelfbridge.cache_folder import cache_folder
 from shelfbridge.demo.assortment import made_up_products
 from shelfbridge.demo.server import serving, static_site

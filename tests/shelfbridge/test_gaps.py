@@ -5,12 +5,12 @@ import pytest
 from hypothesis import assume, given, settings
 
 import shelfbridge
-from dataset.files.verdicts import read_verdicts
+from dataset.io.corrections import read_verdicts
+from recsys.assortment.categories import in_categories
 from recsys.assortment.caveats import caveats
 from recsys.assortment.comparison import Comparison
 from recsys.assortment.tables import VIEWS
-from recsys.methods.bridge import Bridge
-from recsys.narrowing import in_categories
+from recsys.methods.bridge.recommender import Bridge
 from tests.support.catalogues import awkward_catalogues, random_catalogue
 from tests.support.commands import error_of, succeeds
 from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from dataset.files.catalogues import catalogue_from_frame
-from recsys.partition import Partition
+from dataset.io.catalogues import catalogue_from_frame
+from recsys.evaluation.partition import Partition
 
 WORDS = [f"w{number}" for number in range(60)]
 

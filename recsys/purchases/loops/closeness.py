@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from dataset.orders import Orders
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.loops.rows import Array, Rows, best_of_rows, compiled, square_matrix
 from recsys.purchases.loops.selection import keep_best
 

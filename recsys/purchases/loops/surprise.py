@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.chance import Chance
 from recsys.purchases.loops.rows import Array, Rows, best_of_rows, compiled, list_once
 from recsys.purchases.loops.selection import column_of, cutoff, key_of, rank_into

@@ -5,7 +5,7 @@ from typing import ClassVar
 import pandas as pd
 
 from dataset.orders import Orders
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.chance import Chance, corrected_chance, naive_chance
 from recsys.purchases.loops.surprise import surprising_pairs
 from recsys.purchases.pairs import best_first

@@ -4,8 +4,8 @@ import pandas as pd
 from pydantic import Field
 
 from dataset.orders import Orders
-from recsys.arrays import Floats
-from recsys.parameters import Parameters
+from recsys.core.arrays import Floats
+from recsys.core.parameters import Parameters
 
 POOL = 5
 """Whatever reorders a ranking starts from this many times the rows that it will keep."""

@@ -4,7 +4,7 @@ from pydantic import Field
 from scipy import sparse
 
 from dataset.orders import Orders
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.loops.closeness import closeness_graph
 from recsys.purchases.loops.evidence import with_evidence
 from recsys.purchases.loops.products import best_of_product

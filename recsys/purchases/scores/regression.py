@@ -4,7 +4,7 @@ from pydantic import Field
 from scipy import sparse
 
 from dataset.orders import Orders
-from recsys.arrays import Floats
+from recsys.core.arrays import Floats
 from recsys.purchases.loops.products import best_of_product
 from recsys.purchases.pairs import pairs_of
 from recsys.purchases.scores.base import Score

@@ -1,0 +1,176 @@
+"""A table's cells as the typed catalogue columns."""
+
+import ast
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dataset import columns
+from dataset.columns import COLUMNS, LINK_COLUMNS, Columns
+from dataset.io import cells
+from dataset.io.catalogues.layouts import OWN
+from dataset.io.csv_cells import join_list
+from dataset.io.table import Table
+from dataset.normalize.text import MARKUP, UNCOMPOSED, composed, plain_text, unescaped
+from dataset.platforms.fields import category_path, distinct
+from dataset.product import ALSO_SHOPPED
+
+_PROSE = ("title", "description", "brand")
+_LIST_LITERAL = r"^\[(?:['\"\d].*)?\]$"
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
+_CURRENCY_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR"}
+
+
+def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
+    """The catalogue columns that the table has, except those that the caller will fill."""
+    names = [name for name in COLUMNS if name in table and name not in {*leave, *LINK_COLUMNS}]
+    typed = {name: _typed(table, name) for name in names}
+    if "subcategory" in table and "categories" in typed:
+        below = zip(
+            typed["categories"].to_pylist(), prose(table, "subcategory").to_pylist(), strict=True
+        )
+        typed["categories"] = text_lists(
+            distinct(category_path([path, level]) for path in paths or [""])
+            for paths, level in below
+        )
+    if "price" in table and "currency" not in table:
+        currencies = table.parsed("price", _currency, cells.TEXT)
+        if pc.any(pc.not_equal(currencies, "")).as_py():
+            typed["currency"] = currencies
+    if "related" in table and "related" not in leave:
+        typed |= _links(table, typed["id"])
+    return typed
+
+
+def prose(table: Table, column: str) -> pa.ChunkedArray:
+    """Text without markup. What Shelfbridge wrote is text already, whatever it looks like."""
+    in_parts = column in table and cells.is_list(table.columns[column])
+    if in_parts and column == "description":
+        return _plain(table, cells.as_text(pc.binary_join(table.lists(column), " ")))
+    return _plain(table, table.text(column))
+
+
+def text_lists(lists: Iterable[Iterable[str]]) -> pa.ChunkedArray:
+    return pa.chunked_array([pa.array(map(list, lists), cells.TEXT_LIST)])
+
+
+def link_columns(links: Iterable[Iterable[tuple[str, str]]]) -> Columns:
+    """From each product's targets, with their kinds."""
+    pairs = list(map(list, links))
+    return {
+        "related": text_lists((target for target, _ in row) for row in pairs),
+        "related_kinds": text_lists((kind for _, kind in row) for row in pairs),
+    }
+
+
+def category_lists(table: Table, lists: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Each path in one spelling, and once."""
+
+    def spelled(path: str) -> str:
+        return category_path(
+            [path if table.layout is OWN else composed(unescaped(unescaped(path)))]
+        )
+
+    lists = cells.map_items(lists, lambda paths: cells.map_distinct(paths, spelled, cells.TEXT))
+    lengths, paths = _lengths(lists), pc.list_flatten(lists).combine_chunks()
+    rows = np.repeat(np.arange(len(lists)), lengths)
+    pairs = rows * (len(paths) + 1) + paths.dictionary_encode().indices.to_numpy()
+    is_first = np.zeros(len(paths), dtype=bool)
+    is_first[np.unique(pairs, return_index=True)[1]] = True
+    return _kept(paths, lengths, is_first & np.asarray(pc.not_equal(paths, "")))
+
+
+def _typed(table: Table, column: str) -> pa.ChunkedArray:
+    match COLUMNS[column]:
+        case columns.TEXT_LIST:
+            return category_lists(table, _lists(table, column))
+        case columns.DECIMAL:
+            return table.decimals(column)
+        case columns.COUNT:
+            return table.counts(column)
+        case columns.FLAG:
+            return table.flags(column)
+    if column in ("image", "gtin") and cells.is_list(table.columns[column]):
+        return cells.as_text(pc.binary_join(pc.list_slice(table.lists(column), 0, 1), ""))
+    return prose(table, column) if column in _PROSE else table.text(column)
+
+
+def _plain(table: Table, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    def cleaned(text: str) -> str:
+        return plain_text(text) if re.search(MARKUP, text) else composed(text)
+
+    if table.layout is OWN:
+        return texts
+    return cells.map_matching(texts, f"{MARKUP}|{UNCOMPOSED}", cleaned)
+
+
+def _lists(table: Table, column: str) -> pa.ChunkedArray:
+    if column not in table or table.layout is OWN or cells.is_list(table.columns[column]):
+        return table.lists(column)
+    return cells.as_lists(cells.map_matching(table.text(column), _LIST_LITERAL, _barred))
+
+
+def _barred(literal: str) -> str:
+    """A list as pandas or JSON spell it in a cell, ['a', 'b'], as a|b."""
+    with suppress(ValueError, SyntaxError):
+        items = _QUOTED.findall(literal[1:-1])
+        return join_list(ast.literal_eval(item) if item[0] in "'\"" else item for item in items)
+    return literal
+
+
+def _links(table: Table, ids: pa.ChunkedArray) -> Columns:
+    related, stated_kinds = _lists(table, "related"), _lists(table, "related_kinds")
+    if table.layout is not OWN:
+        related = _split_further(related, ids)
+    lengths, kind_lengths = _lengths(related), _lengths(stated_kinds)
+    for record in np.flatnonzero((kind_lengths > 0) & (kind_lengths != lengths))[:1]:
+        problem = f"{kind_lengths[record]} related_kinds for {lengths[record]} related ids"
+        raise table.error(int(record), problem)
+    targets = pc.list_flatten(related).combine_chunks()
+    kinds = pa.repeat(ALSO_SHOPPED, len(targets))
+    if kind_lengths.any():
+        stated = pc.list_flatten(stated_kinds).combine_chunks()
+        stated = pc.if_else(pc.equal(stated, ""), ALSO_SHOPPED, stated)
+        kinds = pc.replace_with_mask(kinds, np.repeat(kind_lengths > 0, lengths), stated)
+    named = np.asarray(pc.not_equal(targets, ""))
+    return {
+        "related": _kept(targets, lengths, named),
+        "related_kinds": _kept(kinds, lengths, named),
+    }
+
+
+def _split_further(related: pa.ChunkedArray, ids: pa.ChunkedArray) -> pa.ChunkedArray:
+    """People also separate ids by commas, semicolons or spaces, unless ids hold them."""
+
+    def holds(texts: pa.ChunkedArray, mark: str) -> bool:
+        return bool(pc.any(pc.match_substring(texts, mark)).as_py())
+
+    marks = "".join(m for m in ",;\n " if holds(pc.list_flatten(related), m) and not holds(ids, m))
+    if not marks:
+        return related
+    split = re.compile(f"[{marks}]").split
+    return text_lists(
+        (p.strip() for item in row for p in split(item)) for row in related.to_pylist()
+    )
+
+
+def _currency(price: str) -> str:
+    """The currency that a price names beyond doubt; a dollar sign does not."""
+    found = re.search(r"^[A-Z]{3}(?=\s?\d)|(?<=[\d\s])[A-Z]{3}$|[€£₹]", price)
+    return _CURRENCY_SIGNS.get(found[0], found[0]) if found else ""
+
+
+def _lengths(lists: pa.ChunkedArray) -> np.ndarray:
+    return pc.list_value_length(lists).to_numpy()
+
+
+def _kept(items: pa.Array, lengths: np.ndarray, keep: np.ndarray) -> pa.ChunkedArray:
+    """Lists of the given lengths, less the items that are not to be kept."""
+    if not keep.all():
+        rows = np.repeat(np.arange(len(lengths)), lengths)
+        items, lengths = items.filter(keep), np.bincount(rows[keep], minlength=len(lengths))
+    return pa.chunked_array([cells.lists_of(items, lengths)])

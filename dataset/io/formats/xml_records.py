@@ -1,0 +1,46 @@
+"""The items of an RSS or Atom feed, such as Google Merchant's."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from dataset.errors import InputError
+from dataset.io.formats.records import Record
+from dataset.io.input_file import InputFile
+
+_ITEMS = ("{*}item", "{*}entry", "{*}product")
+_GOOGLE = "base.google.com"
+
+
+def xml_records(origin: InputFile) -> Iterator[Record]:
+    content = io.BytesIO(origin.read().lstrip())
+    items: Any = etree.iterparse(
+        content, tag=_ITEMS, resolve_entities=False, load_dtd=False, no_network=True
+    )
+    try:
+        for _, item in items:
+            if next(item.iterancestors(*_ITEMS), None) is not None:
+                continue
+            declared: Any = item.getroottree().docinfo.internalDTD
+            if declared is not None and declared.entities():
+                raise InputError(f"{origin.name} declares XML entities, which are not read")
+            yield item.sourceline, 0, _fields(item)
+            item.clear()
+    except etree.XMLSyntaxError as error:
+        cause = next((f"{e.message}, line {e.line}" for e in items.error_log), error.msg)
+        raise InputError(f"{origin.name}: broken XML, {cause}") from error
+
+
+def _fields(item: Any) -> dict[str, Any]:
+    """Google's fields go before the feed's own of the same name. A repeated field is a list."""
+    own: dict[str, list[str]] = {}
+    googles: dict[str, list[str]] = {}
+    for field in item.iterchildren(etree.Element):
+        namespace, _, name = field.tag.rpartition("}")
+        parts = filter(None, map(str.strip, field.itertext(etree.Element)))
+        text = (":" if name == "related_product" else " ").join(parts) or field.get("href", "")
+        if field.get("rel", "alternate") == "alternate":
+            (googles if _GOOGLE in namespace else own).setdefault(name, []).append(text)
+    return {name: texts if texts[1:] else texts[0] for name, texts in (own | googles).items()}

@@ -1,0 +1,90 @@
+"""A shop's category graphs on disk: the folder that `build` writes and `experiment` reads."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from slugify import slugify
+
+from dataset.catalogue import Catalogue
+from dataset.columns import COLUMNS, LINK_COLUMNS
+from dataset.errors import InputError
+from dataset.graph_rules import GraphRules
+from dataset.graphs import CategoryGraphs, edge_list
+from dataset.io.folders import FolderFormat
+from dataset.io.graph_files import write_edge_index, write_graphml
+from dataset.io.writing import write_table
+
+GRAPH_FOLDER = FolderFormat("Shelfbridge dataset", version=1)
+CARD = "README.md"
+FORMATS = ("parquet", "csv", "graphml", "npz")
+
+
+def subfolders(built: CategoryGraphs) -> dict[str, str]:
+    """Each graph's folder. Its number keeps apart names that differ in case or punctuation."""
+    names = built.categories.query("left_out == ''")["category"]
+    return {name: slugify(f"{n:03} {name}", max_length=80) for n, name in enumerate(names, start=1)}
+
+
+@contextmanager
+def writing_graphs(built: CategoryGraphs, folder: Path, **record: Any) -> Iterator[Path]:
+    """An empty draft of the folder, whose manifest will describe `built` and hold `record`."""
+    record = {
+        "shop": built.shop,
+        "source_sha256": built.source_sha256,
+        **record,
+        "rules": asdict(built.rules),
+        "graphs": subfolders(built),
+        "categories": built.categories.to_dict("records"),
+        "dropped_links": built.dropped_links,
+    }
+    with GRAPH_FOLDER.writing(folder, record) as draft:
+        yield draft
+
+
+def write_graph(
+    graph: Catalogue, folder: Path, formats: Collection[str], partitions: pd.DataFrame | None
+) -> None:
+    """Parquet always, and the other `formats` beside it."""
+    tables = {
+        "products": graph.products.assign(brand_key=graph.brand_keys),
+        "links": graph.links,
+        "edges": edge_list(graph),
+        "partitions": partitions,
+    }
+    for extension in {"parquet", "csv"} & {"parquet", *formats}:
+        for name, table in tables.items():
+            if table is not None:
+                write_table(table, folder / f"{name}.{extension}")
+    if "graphml" in formats:
+        write_graphml(graph, folder / "graph.graphml")
+    if "npz" in formats:
+        write_edge_index(graph, folder / "edge_index.npz")
+
+
+def read_graphs(folder: Path) -> CategoryGraphs:
+    manifest = GRAPH_FOLDER.open(folder, editable=[CARD])
+    try:
+        checked = {Path(name).parent.name: (folder / name).parent for name in manifest["sha256"]}
+        return CategoryGraphs(
+            shop=manifest["shop"],
+            source_sha256=manifest["source_sha256"],
+            rules=GraphRules(**manifest["rules"]),
+            graphs=[_read_graph(name, checked[path]) for name, path in manifest["graphs"].items()],
+            categories=pd.DataFrame(manifest["categories"]),
+            dropped_links=manifest["dropped_links"],
+        )
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"the manifest of {folder} has been damaged; build it again") from error
+
+
+def _read_graph(name: str, folder: Path) -> Catalogue:
+    dtypes = {column: dtype for column, dtype in COLUMNS.items() if column not in LINK_COLUMNS}
+    products = pd.read_parquet(
+        folder / "products.parquet", columns=list(dtypes), dtype_backend="pyarrow"
+    )
+    links = pd.read_parquet(folder / "links.parquet")
+    return Catalogue(name, products.astype(dtypes), links, ignored_kinds=())

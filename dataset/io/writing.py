@@ -1,0 +1,183 @@
+"""Tables as CSV, TSV, JSON, Parquet or Excel. A file appears whole or not at all."""
+
+import gzip
+import hashlib
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dataset.errors import InputError
+from dataset.io import cells
+from dataset.io.csv_cells import FORMULA, guard_formula, join_list
+from dataset.io.extensions import Format, format_of, is_gzipped
+
+_BATCH_ROWS = 20_000
+_EXCEL_ROWS = 1_048_575
+_EXCEL_CHARACTERS = 32_767
+_to_json = json.JSONEncoder(ensure_ascii=False, default=lambda moment: moment.isoformat()).encode
+
+
+def check_destination(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse, before any work is done, a file that cannot or must not be written."""
+    format_of(path)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, not a file")
+    if path.exists() and any(source.exists() and source.samefile(path) for source in inputs):
+        raise InputError(f"{path} is one of the inputs; choose another file for the output")
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    write, columns = _WRITERS[format_of(path)], _arrow(table)
+    with staged(path) as draft:
+        with (
+            draft.open("wb") as plain,
+            gzip.GzipFile("", "wb", 6, plain, 0)
+            if is_gzipped(path)
+            else nullcontext(plain) as file,
+        ):
+            write(columns, file)
+        draft.replace(path.resolve())
+
+
+def write_bytes(content: bytes, path: Path) -> None:
+    with staged(path) as draft:
+        draft.write_bytes(content)
+        draft.replace(path.resolve())
+
+
+def csv_sha256(table: pd.DataFrame) -> str:
+    """The checksum of the CSV file that `write_table` would write."""
+    digest = hashlib.sha256()
+    _WRITERS[Format.CSV](_arrow(table), SimpleNamespace(write=digest.update))
+    return digest.hexdigest()
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """A free name on the same disk as `path`. Whatever stands there at the end is removed."""
+    parent = path.resolve().parent
+    parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=parent, prefix=".shelfbridge-") as folder:
+        yield Path(folder, "draft")
+
+
+def _arrow(table: pd.DataFrame) -> pa.Table:
+    # pandas cannot read back its own note about list columns, so the note is left out.
+    return pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
+
+
+def _delimited(table: pa.Table, file: Any, separator: str) -> None:
+    def lines(columns: Iterable[pa.ChunkedArray]) -> pa.Buffer:
+        cell, end, nothing = (pa.scalar(text, cells.TEXT) for text in (separator, "\r\n", ""))
+        rows = pc.binary_join_element_wise(*(_csv_cells(c, separator) for c in columns), cell)
+        ended = pc.binary_join_element_wise(rows, nothing, end).combine_chunks()
+        return pc.binary_join(pa.LargeListArray.from_arrays([0, len(ended)], ended), nothing)[
+            0
+        ].as_buffer()
+
+    file.write(lines(pa.chunked_array([[name]]) for name in table.column_names))
+    for start in range(0, len(table), _BATCH_ROWS):
+        file.write(lines(table.slice(start, _BATCH_ROWS).columns))
+
+
+def _csv_cells(column: pa.ChunkedArray, separator: str) -> pa.ChunkedArray:
+    column = _flat(column)
+    texts = column.cast(cells.TEXT).fill_null("")
+    if column.type not in (pa.string(), cells.TEXT):
+        return texts
+    texts = cells.map_matching(texts, FORMULA, guard_formula)
+    # Where a semicolon or tab is the usual separator, a spreadsheet would start a cell after one.
+    needs_quotes = pc.match_substring_regex(texts, f'["\r\n;\t{separator}]')
+    if not pc.any(needs_quotes).as_py():
+        return texts
+    quote, nothing = pa.scalar('"', cells.TEXT), pa.scalar("", cells.TEXT)
+    escaped = pc.replace_substring(texts, '"', '""')
+    return pc.if_else(
+        needs_quotes, pc.binary_join_element_wise(quote, escaped, quote, nothing), texts
+    )
+
+
+def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A list or a category as the text of one cell."""
+    if pa.types.is_dictionary(column.type):
+        return column.cast(column.type.value_type)
+    if not cells.is_list(column):
+        return column
+    lists = column.cast(cells.TEXT_LIST)
+    if pc.any(pc.match_substring_regex(pc.list_flatten(lists), r"[|\\]")).as_py():
+        return pa.chunked_array([[join_list(items or []) for items in lists.to_pylist()]])
+    return pc.binary_join(lists, "|")
+
+
+def _records(table: pa.Table) -> Iterator[Iterator[str]]:
+    for batch in table.to_batches(_BATCH_ROWS):
+        if len(batch):
+            yield map(_to_json, batch.to_pylist())
+
+
+def _json_lines(table: pa.Table, file: Any) -> None:
+    for records in _records(table):
+        file.write(("\n".join(records) + "\n").encode())
+
+
+def _json(table: pa.Table, file: Any) -> None:
+    file.write(b"[")
+    for number, records in enumerate(_records(table)):
+        file.write(((",\n" if number else "\n") + ",\n".join(records)).encode())
+    file.write(b"\n]\n")
+
+
+def _parquet(table: pa.Table, file: Any) -> None:
+    from pyarrow import parquet
+
+    # In one piece, so that the bytes do not depend on the batches in which the rows were read.
+    with parquet.ParquetWriter(file, table.schema) as writer:
+        for start in range(0, len(table), 5 * _BATCH_ROWS):
+            writer.write_table(table.slice(start, 5 * _BATCH_ROWS).combine_chunks())
+
+
+def _excel(table: pa.Table, file: Any) -> None:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+    if len(table) > _EXCEL_ROWS:
+        raise InputError(f"an Excel sheet holds {_EXCEL_ROWS:,} rows; write .csv or .parquet")
+    options = {
+        "in_memory": True,
+        "remove_timezone": True,
+        "default_date_format": "yyyy-mm-dd hh:mm",
+    }
+    content = io.BytesIO()  # a zip file is written with seeks, which gzip does not allow
+    with Workbook(content, options) as workbook:
+        workbook.set_properties({"created": datetime(2000, 1, 1, tzinfo=UTC)})
+        sheet = workbook.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for position, name in enumerate(table.column_names):
+            for row, cell in enumerate([name, *_flat(table[name]).to_pylist()]):
+                if not isinstance(cell, str):
+                    sheet.write(row, position, cell)
+                elif len(cell) > _EXCEL_CHARACTERS:
+                    raise InputError(f"{name} in row {row + 1} is too long for Excel; write .csv")
+                elif cell:
+                    sheet.write_string(row, position, cell)  # never a formula, nor a link
+    file.write(content.getvalue())
+
+
+_WRITERS: dict[Format, Callable[[pa.Table, Any], None]] = {
+    Format.CSV: partial(_delimited, separator=","),
+    Format.TSV: partial(_delimited, separator="\t"),
+    Format.JSON: _json,
+    Format.JSON_LINES: _json_lines,
+    Format.PARQUET: _parquet,
+    Format.EXCEL: _excel,
+}

@@ -1,0 +1,1 @@
+"""The `Recommender` contract, and the text and linear algebra that every method shares."""

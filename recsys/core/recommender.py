@@ -1,0 +1,66 @@
+"""What every method of linking two catalogues offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from dataset.catalogue import Catalogue
+from recsys.core.arrays import Ints
+from recsys.core.pairs import Pairs
+from recsys.core.parameters import Parameters
+
+Picker = Callable[[Ints], Pairs]
+"""Given how many links each product of one shop is due, its best products in the other shop."""
+
+
+class Recommender(Parameters, ABC):
+    """A method with its parameters. Both operations return `left_id`, `right_id` and `score`."""
+
+    needs_text: ClassVar[bool] = False
+    needs_links: ClassVar[bool] = False
+    gives_probabilities: ClassVar[bool] = False
+
+    seed: int = Field(0, ge=0, description="Seed of any random choice")
+
+    @abstractmethod
+    def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
+        """The `top` best right products of every left product, best first."""
+
+    @abstractmethod
+    def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
+        """The links that the method itself predicts, each pair once, best first."""
+
+    def packed_for(self, shop: Catalogue) -> Self:
+        """The method with all that it needs to link parts of `shop` on another machine."""
+        return self
+
+
+class PerProductRecommender(Recommender):
+    """The report's scheme: every product of either shop picks a few products of the other."""
+
+    @abstractmethod
+    def pickers(self, left: Catalogue, right: Catalogue) -> tuple[Picker, Picker]:
+        """How left products pick right ones, and how right products pick left ones."""
+
+    @abstractmethod
+    def quotas(self, catalogue: Catalogue) -> Ints:
+        """How many links each product is due."""
+
+    def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
+        rightward, _ = self.pickers(left, right)
+        return rightward(np.full(len(left), min(top, len(right)))).to_frame(left, right)
+
+    def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
+        rightward, leftward = self.pickers(left, right)
+        picked = both_ways(rightward(self.quotas(left)), leftward(self.quotas(right)))
+        return picked.to_frame(left, right)
+
+
+def both_ways(rightward: Pairs, leftward: Pairs) -> Pairs:
+    """Both shops' picks as one set of links. A score of zero is no evidence, so no link."""
+    picks = Pairs.concatenate([rightward, leftward.transposed()])
+    return picks[picks.scores > 0].distinct()

@@ -1,0 +1,104 @@
+"""The report's experiment: cut each category in two, and see who finds the lost links."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self, TypedDict
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import stdtrit
+
+from dataset.catalogue import Catalogue
+from recsys.core.parallel import Task
+from recsys.core.recommender import Recommender
+from recsys.evaluation.calibration import binned_scores, calibration
+from recsys.evaluation.metrics import COUNTS, METRICS, count_hits, metrics_from
+from recsys.evaluation.one_model import OneModel
+from recsys.evaluation.partition import Partition, component_sizes, partition_by_brand
+from recsys.methods import RECOMMENDERS
+
+Contestant = Recommender | OneModel
+CONTESTANTS: dict[str, type[Contestant]] = {**RECOMMENDERS, "one-model": OneModel}
+CONFIDENCE = 0.95
+
+
+class Trial(TypedDict):
+    """What one cut of one category showed, as plain rows."""
+
+    counts: list[dict[str, Any]]
+    bins: list[dict[Any, Any]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    counts: pd.DataFrame
+    """The `COUNTS` of every category, seed and method."""
+    calibration: pd.DataFrame | None
+    """Of the methods whose scores are probabilities, if any ran."""
+
+    @classmethod
+    def of(cls, trials: Sequence[Trial]) -> Self:
+        counts = pd.DataFrame(row for trial in trials for row in trial["counts"])
+        bins = pd.DataFrame(row for trial in trials for row in trial["bins"])
+        return cls(counts, calibration(bins) if len(bins) else None)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    methods: Mapping[str, Contestant]
+    seeds: Sequence[int]
+    min_component: int = 1
+    """Products in smaller connected components leave the task, for every method alike."""
+
+    def partition(self, graph: Catalogue, seed: int) -> Partition:
+        kept = graph.subset(component_sizes(graph.adjacency) >= self.min_component)
+        return partition_by_brand(kept, np.random.default_rng(seed))
+
+    def task(self, graph: Catalogue, seed: int) -> Task[Trial]:
+        methods = {
+            name: method.packed_for(graph) if isinstance(method, Recommender) else method
+            for name, method in self.methods.items()
+        }
+        return partial(replace(self, methods=methods).trial, graph, seed)
+
+    def trial(self, graph: Catalogue, seed: int) -> Trial:
+        partition, trial = self.partition(graph, seed), Trial(counts=[], bins=[])
+        for name, method in self.methods.items():
+            predicted = predict(method, partition, seed)
+            hits = count_hits(predicted, partition)
+            trial["counts"].append({"category": graph.name, "seed": seed, "method": name, **hits})
+            if isinstance(method, Recommender) and method.gives_probabilities:
+                bins = binned_scores(predicted, partition.lost).assign(method=name)
+                trial["bins"] += bins.to_dict("records")
+        return trial
+
+
+def predict(method: Contestant, partition: Partition, seed: int) -> sparse.csr_array:
+    """The method's links as a matrix of their scores, left by right: the report's P."""
+    left, right = partition.left, partition.right
+    if not len(left) or not len(right):
+        return sparse.csr_array((len(left), len(right)))
+    if isinstance(method, OneModel):
+        links = method.cheat(partition)
+    else:
+        links = method.model_copy(update={"seed": seed}).choose(left, right)
+    cells = left.rows_of(links["left_id"]), right.rows_of(links["right_id"])
+    return sparse.csr_array((links["score"].to_numpy(), cells), shape=(len(left), len(right)))
+
+
+def summarise(counts: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Table 1: within a seed, counts are pooled and then divided; over seeds, the mean is taken.
+
+    With several seeds each metric also gets a Student's t interval, as `_low` and `_high`.
+    """
+    pooled = counts.groupby([*by, "seed"], sort=False)[COUNTS].sum()
+    over_seeds = metrics_from(pooled).groupby(level=by, sort=False)
+    table = over_seeds.mean()
+    if (seeds := counts["seed"].nunique()) > 1:
+        margins = over_seeds.sem() * stdtrit(seeds - 1, (1 + CONFIDENCE) / 2)
+        for metric in METRICS:
+            table[f"{metric}_low"] = (table[metric] - margins[metric]).clip(lower=0)
+            table[f"{metric}_high"] = (table[metric] + margins[metric]).clip(upper=1)
+    return table.reset_index()

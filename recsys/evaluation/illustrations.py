@@ -1,0 +1,56 @@
+"""The numbers behind the report's Figures 1 to 3."""
+
+import numpy as np
+import pandas as pd
+
+from dataset.catalogue import Catalogue
+from recsys.evaluation.experiment import predict
+from recsys.evaluation.partition import Partition, component_sizes
+from recsys.methods.latent import LatentFeature
+
+WITHOUT_POPULARITY = {
+    "popularity_in_walks": False,
+    "popularity_in_ranking": False,
+    "popularity_in_quotas": False,
+}
+
+
+def concept_extremes(graph: Catalogue, latent: LatentFeature, count: int = 5) -> pd.DataFrame:
+    """Figures 1 and 2: the products at both ends of each concept.
+
+    Only the largest component is used, since a small one is a concept with just one end.
+    """
+    sizes = component_sizes(graph.adjacency)
+    core = graph.subset(sizes == sizes.max())
+    vectors = latent.concept_vectors(core)
+    count = min(count, len(core) // 2)
+    parts = []
+    for concept in np.flatnonzero(vectors.any(axis=0)):
+        order = np.argsort(-vectors[:, concept], kind="stable")
+        for end, rows in (("top", order[:count]), ("bottom", order[-count:])):
+            products = core.products.iloc[rows][["id", "title", "brand"]]
+            parts.append(
+                products.assign(concept=concept + 1, end=end, value=vectors[rows, concept])
+            )
+    columns = ["concept", "end", "value", "id", "title", "brand"]
+    return pd.concat([pd.DataFrame(columns=columns), *parts], ignore_index=True)
+
+
+def links_of_most_popular(
+    partition: Partition, latent: LatentFeature, seed: int, count: int = 25
+) -> pd.DataFrame:
+    """Figure 3: how many lost and how many predicted links touch the most popular products."""
+    links = {
+        "lost": partition.lost,
+        "with_popularity": predict(latent, partition, seed),
+        "without_popularity": predict(
+            latent.model_copy(update=WITHOUT_POPULARITY), partition, seed
+        ),
+    }
+    touching = {
+        name: np.concatenate([matrix.count_nonzero(axis=1), matrix.count_nonzero(axis=0)])
+        for name, matrix in links.items()
+    }
+    sides = (partition.left, partition.right)
+    products = pd.concat(s.products[["id", "title"]].assign(degree=s.degrees) for s in sides)
+    return products.assign(**touching).nlargest(count, "degree").reset_index(drop=True)

@@ -1,0 +1,130 @@
+"""Both shops as one list of products, left first, in the forms that the method compares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, Self, runtime_checkable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dataset.catalogue import Catalogue
+from dataset.columns import flatten
+from recsys.core.arrays import Floats, Ints, Singles
+from recsys.core.text import Tokens
+from recsys.core.vectors import cosine_tf_idf
+from recsys.evaluation.partition import brand_groups
+
+
+@runtime_checkable
+class Encoder(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def __call__(self, texts: Sequence[str]) -> Singles:
+        """A row for each text, such that like meanings have like directions."""
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """An encoder for one shop's products that needs no model, so that it can go to any worker."""
+
+    name: str
+    vectors: dict[str, Singles]
+
+    @classmethod
+    def of(cls, shop: Catalogue, encoder: Encoder) -> Self:
+        sentences = _sentences(shop)
+        return cls(encoder.name, dict(zip(sentences, encoder(sentences), strict=True)))
+
+    def __call__(self, texts: Sequence[str]) -> Singles:
+        return np.array([self.vectors[text] for text in texts])
+
+
+@dataclass(frozen=True)
+class Signals:
+    """All that the ranker's features are made from, with a row for each product."""
+
+    counts: dict[str, sparse.csr_array]
+    embeddings: Singles | None
+    links: sparse.csr_array
+    """Directed, and only within a shop."""
+    brands: Ints
+    prices: Floats
+    review_counts: Floats
+
+    def take(self, rows: Ints) -> "Signals":
+        return Signals(
+            counts={view: _used_columns(counts[rows]) for view, counts in self.counts.items()},
+            embeddings=None if self.embeddings is None else self.embeddings[rows],
+            links=self.links[rows][:, rows],
+            brands=self.brands[rows],
+            prices=self.prices[rows],
+            review_counts=self.review_counts[rows],
+        )
+
+
+@dataclass(frozen=True)
+class Corpus(Signals):
+    title: Tokens
+    text: Tokens
+
+    @classmethod
+    def of(cls, shops: Sequence[Catalogue], encoder: Encoder | None) -> Self:
+        products = pd.concat([shop.products for shop in shops], ignore_index=True)
+        title = _words(products["title"])
+        heading = products["title"] + " " + products["brand"] + " " + _shelves(products)
+        text = _words(heading + " " + products["description"])
+        counts = {
+            "title": title.counts(),
+            "spelling": title.character_counts(),
+            "brand": _words(products["brand"]).character_counts(),
+            "words": text.counts(),
+            "phrases": text.bigram_counts(),
+        }
+        return cls(
+            title=title,
+            text=text,
+            counts=counts,
+            embeddings=encoder(_sentences(*shops)) if encoder else None,
+            links=sparse.block_diag([_directed(shop) for shop in shops], format="csr"),
+            brands=brand_groups(pd.concat([shop.brand_keys for shop in shops])),
+            prices=products["price"].to_numpy(float, na_value=np.nan),
+            review_counts=products["review_count"].to_numpy(float, na_value=np.nan),
+        )
+
+    @cached_property
+    def edges(self) -> sparse.csr_array:
+        return sparse.csr_array(self.links.maximum(self.links.T))
+
+    @cached_property
+    def words(self) -> sparse.csr_array:
+        """As tf-idf over both whole shops."""
+        return cosine_tf_idf(self.counts["words"])
+
+
+def _used_columns(counts: sparse.csr_array) -> sparse.csr_array:
+    columns, used = pd.factorize(counts.indices)
+    return sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
+
+
+def _sentences(*shops: Catalogue) -> list[str]:
+    return [sentence.strip() for shop in shops for sentence in shop.text.tolist()]
+
+
+def _words(texts: pd.Series) -> Tokens:
+    return Tokens.words(texts, stem=True, drop_stop_words=True)
+
+
+def _shelves(products: pd.DataFrame) -> pd.Series:
+    """The names of each product's categories, but for one that lists everything."""
+    paths = flatten(products["categories"])
+    telling = paths[paths.map(paths.value_counts()) < len(products)]
+    return (telling + " ").groupby(level=0).sum().reindex(products.index, fill_value="")
+
+
+def _directed(shop: Catalogue) -> sparse.csr_array:
+    source, target = (rows[shop.makes_edge] for rows in shop.link_rows)
+    links = sparse.csr_array((np.ones(len(source)), (source, target)), shape=(len(shop),) * 2)
+    return (links > 0).astype(np.float32)

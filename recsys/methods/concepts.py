@@ -1,0 +1,77 @@
+"""A shop's concept space (equations 8 and 9), and the search for neighbours in it."""
+
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from dataset.catalogue import Catalogue
+from recsys.core.arrays import Floats, Ints
+from recsys.core.pairs import best_in_blocks
+from recsys.core.parameters import Parameters
+from recsys.core.popularity import popularity
+from recsys.core.recommender import Picker
+from recsys.core.svd import truncated_svd
+from recsys.methods.walks import transition_matrix, walk_matrix
+
+_NEGLIGIBLE = 1e-7
+
+
+class ConceptParameters(Parameters):
+    """What LatentFeature, RandomMap and OneModel have in common."""
+
+    concepts: int = Field(16, ge=1, description="Dimensions kept of the SVD, k")
+    steps: int = Field(30, ge=1, description="Length of each random walk")
+    teleport: float = Field(0.05, ge=0, le=1, description="Chance of returning to the start")
+    centre: bool = Field(True, description="Subtract each item's mean from the walk matrix")
+    scale_by_singular_values: bool = Field(False, description="Use UΣ as item vectors, not U")
+    links_per_product: float = Field(1.8, gt=0, description="Mean number of links predicted")
+    popularity_in_walks: bool = Field(True, description="Walk to a product in proportion to 1/ρ")
+    popularity_in_ranking: bool = Field(True, description="Rank neighbours by distance / ρ")
+    popularity_in_quotas: bool = Field(True, description="Predict links in proportion to ρ")
+
+    def concept_vectors(self, catalogue: Catalogue) -> Floats:
+        """Each product's row of U_k. One without links has no walk, and its row is zero."""
+        vectors = np.zeros((len(catalogue), self.concepts))
+        linked = catalogue.degrees > 0
+        if not linked.any():
+            return vectors
+        rho = popularity(catalogue)[linked]
+        appeal = 1 / rho if self.popularity_in_walks else np.ones_like(rho)
+        transitions = transition_matrix(catalogue.adjacency[linked][:, linked], appeal)
+        walks = walk_matrix(
+            transitions, steps=self.steps, teleport=self.teleport, centre=self.centre
+        )
+        items, strengths = truncated_svd(walks, self.concepts)
+        vectors[linked, : len(strengths)] = (
+            items * strengths if self.scale_by_singular_values else items
+        )
+        return vectors
+
+    def quotas(self, catalogue: Catalogue) -> Ints:
+        rho = popularity(catalogue)
+        share = rho / rho.mean() if self.popularity_in_quotas and rho.any() else np.ones_like(rho)
+        return np.rint(self.links_per_product * share).astype(np.int64)
+
+    def nearest(self, sources: Floats, targets: Floats, target_shop: Catalogue) -> Picker:
+        """Pick by distance on the unit sphere, divided by the target's popularity ρ.
+
+        The score ρ / (ρ + distance) gives that same order, but is higher for better pairs and
+        is defined when either is zero. A product that has no place in the space scores zero.
+        """
+        sources, targets = _on_unit_sphere(sources), _on_unit_sphere(targets)
+        rho = popularity(target_shop) if self.popularity_in_ranking else np.ones(len(targets))
+        rho = rho * targets.any(axis=1)
+
+        def score(block: slice) -> Floats:
+            distances = np.sqrt(np.maximum(2 - 2 * sources[block] @ targets.T, _NEGLIGIBLE**2))
+            scores: Floats = rho / (rho + distances)
+            scores[~sources[block].any(axis=1)] = 0
+            return scores
+
+        return partial(best_in_blocks, score, len(targets))
+
+
+def _on_unit_sphere(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > _NEGLIGIBLE)

@@ -1,0 +1,1 @@
+"""What commands write besides tables: the report, the dataset card and the experiment folder."""
