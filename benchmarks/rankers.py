@@ -2,7 +2,7 @@
 
     python -m benchmarks.rankers DATA OUT
 
-DATA holds the public data sets that docs/bridge.md credits. `OUT/ranker.npz` is the one to ship.
+DATA holds the public data sets that docs/benchmarks.md credits. `OUT/ranker.npz` is the one to ship.
 """
 
 import sys
