@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from recsys.core.arrays import Floats, Ints, Mask, Singles
+from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.parallel import parallel_map
+from recsys.core.topk import rank_in_groups, top_cells
 
 BLOCK_CELLS = 2**21
 """The most scores that are held at once."""
@@ -48,9 +49,8 @@ class Pairs:
 
     def best_of_each_row(self, quotas: Ints) -> "Pairs":
         """Row by row, the best `quotas[row]` pairs in order. The lower column wins a tie."""
-        ordered = self[np.lexsort((self.columns, -self.scores, self.rows))]
-        place = np.arange(len(ordered.rows)) - np.searchsorted(ordered.rows, ordered.rows)
-        return ordered[place < quotas[ordered.rows]]
+        order, ranks = rank_in_groups(self.rows, self.scores, self.columns)
+        return self[order[ranks < quotas[self.rows[order]]]]
 
     def to_frame(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         return pd.DataFrame(
@@ -89,14 +89,3 @@ def _best(score: Callable[[slice], Floats], blocks: list[slice], k: int) -> Pair
         rows, best = top_cells(scores, k)
         found.append(Pairs(rows + block.start, best, scores[rows, best]))
     return Pairs.concatenate(found)
-
-
-def top_cells(scores: Floats | Singles, k: int) -> tuple[Ints, Ints]:
-    """Where the k highest of each row are. Ties go to the lower column on every machine."""
-    kth: Any = np.partition(scores, -k, axis=1)[:, [-k]]
-    chosen = scores >= kth
-    crowded = np.flatnonzero(chosen.sum(axis=1) > k)
-    tied = scores[crowded] == kth[crowded]
-    room = k - (chosen[crowded] & ~tied).sum(axis=1, keepdims=True)
-    chosen[crowded] &= ~tied | (tied.cumsum(axis=1) <= room)
-    return np.divmod(np.flatnonzero(chosen), scores.shape[1])

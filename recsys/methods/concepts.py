@@ -7,11 +7,11 @@ from pydantic import Field
 
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Floats, Ints
+from recsys.core.decomposition import truncated_svd
 from recsys.core.pairs import best_in_blocks
 from recsys.core.parameters import Parameters
 from recsys.core.popularity import popularity
 from recsys.core.recommender import Picker
-from recsys.core.svd import truncated_svd
 from recsys.methods.walks import transition_matrix, walk_matrix
 
 _NEGLIGIBLE = 1e-7

@@ -23,6 +23,7 @@ def train(
     min_products: int = GraphRules.min_products,
     encoder: str | None = None,
     seed: int = 0,
+    jobs: int | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
     """Write a ranker, and return how much each source taught it."""
@@ -31,9 +32,9 @@ def train(
         raise InputError(f"{path}: a ranker's name must end in .npz")
     if not sources or seed < 0:
         raise InputError("training needs at least one source, and a seed of 0 or more")
-    model = open_encoder(encoder)
+    model = open_encoder(encoder, jobs)
     shops = [graphs_of(source, GraphRules(min_products, min_brands=0), db) for source in sources]
-    with workers():
+    with workers(jobs):
         examples = [examples_from(tracked(shop.graphs, "Lessons"), model, seed) for shop in shops]
     for shop, taught in zip(shops, examples, strict=True):
         if not taught.linked.any():

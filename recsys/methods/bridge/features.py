@@ -11,8 +11,8 @@ from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 
 from recsys.core.arrays import Ints, Singles
-from recsys.core.pairs import top_cells
 from recsys.core.parallel import parallel_map
+from recsys.core.topk import top_cells
 from recsys.core.vectors import unit_rows
 from recsys.methods.bridge.side import Facts, Side, crowding, nearest, relative
 from recsys.methods.bridge.tile import mix

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import expit
 
 from recsys.core.arrays import Floats, Ints, Mask, Singles
-from recsys.core.pairs import Pairs, top_cells
+from recsys.core.pairs import Pairs
 from recsys.core.parallel import parallel_map
+from recsys.core.topk import top_cells
 from recsys.methods.bridge.corpus import Corpus, Signals
 from recsys.methods.bridge.features import find_candidates
 from recsys.methods.bridge.lessons import Examples, Setting, lesson
