@@ -47,6 +47,10 @@ def is_list(column: pa.Array | pa.ChunkedArray) -> bool:
     return hasattr(column.type, "value_field")
 
 
+def any_match(texts: pa.ChunkedArray, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(texts, pattern)).as_py())
+
+
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Without space around it, and empty where there is no value."""
     if pa.types.is_floating(column.type):

@@ -79,8 +79,8 @@ class Table:
         texts = self.text(column)
         is_typed = column in self and self.columns[column].type != cells.TEXT
         point = self.decimal_point or is_typed
-        decimals = r"\d+" if point else r"(\d\d?|\d{4,})"
-        if _all_match(texts, rf"{'-?' if signed else ''}\d{{1,15}}(\.{decimals})?(e-\d+)?"):
+        plain = f"{'-?' if signed else ''}{numbers.PLAIN_DECIMAL}"
+        if _all_match(texts, plain) and (point or not cells.any_match(texts, r"\.\d{3}\b")):
             return _cast(texts, pa.float64())
         mark = numbers.decimal_mark(texts.unique().to_pylist(), point)
 
@@ -95,9 +95,6 @@ class Table:
         if _all_match(texts := self.text(column), r"\d{1,9}"):
             return _cast(texts, pa.int64())
         return self.parsed(column, numbers.parse_count, pa.int64())
-
-    def flags(self, column: str) -> pa.ChunkedArray:
-        return self.parsed(column, numbers.parse_flag, pa.bool_())
 
     def parsed(
         self, column: str, parse: Callable[[str], Any], result: pa.DataType | None = None

@@ -1,17 +1,35 @@
-"""Texts as numbers and flags. Each parser raises ValueError with what is wrong."""
+"""Numbers, money, counts and ratings, with either decimal mark."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Iterable
 
+from price_parser.parser import (  # type: ignore[attr-defined]
+    CURRENCY_CODES,
+    SAFE_CURRENCY_SYMBOLS,
+    extract_currency_symbol,
+    extract_price_text,
+)
+
 NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"}
-_YES = "true yes y t x 1 1.0 instock available limitedavailability wahr ja vrai oui sí verdadero"
-_NO = "false no n f 0 0.0 outofstock soldout unavailable discontinued falsch nein faux non falso"
-_ORDERABLE = "preorder backorder onbackorder"
-_FLAGS = dict.fromkeys(f"{_YES} {_ORDERABLE}".split(), True) | dict.fromkeys(_NO.split(), False)
-_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪฿]|[A-Z]{3}|kr\.?|zł|Kč)"
-_ORNAMENTS = re.compile(rf"^{_CURRENCY}|{_CURRENCY}$|(?<=\d)[\s'’](?=\d{{3}}(?!\d))|[.,]-$")
+PLAIN_DECIMAL = r"[0-9]{1,15}(\.[0-9]+)?(e-[0-9]+)?"
+"""Where the decimal mark is a point, any float parser reads this as `parse_decimal` does."""
+
+_NEWER_CODES = ["MRU", "SLE", "VES", "XCG", "ZWG"]  # than price-parser's list
+_CODE_BY_SIGN = {
+    "€": "EUR", "euro": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "руб": "RUB", "₩": "KRW",
+    "₺": "TRY", "₴": "UAH", "грн": "UAH", "₪": "ILS", "฿": "THB", "₫": "VND", "₦": "NGN",
+    "zł": "PLN", "kč": "CZK", "r$": "BRL", "us$": "USD", "ca$": "CAD", "au$": "AUD", "nz$": "NZD",
+    "hk$": "HKD", "mx$": "MXN", "rmb": "CNY",
+} | {code.lower(): code for code in [*CURRENCY_CODES, *_NEWER_CODES]}  # fmt: skip
+_WITHOUT_CENTS = {"CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "PYG", "VND"}
+_SIGNS = {*_CODE_BY_SIGN, *map(str.lower, SAFE_CURRENCY_SYMBOLS), "kr", "kr.", "rs", "rs."}
+_CURRENCY = r"(?:[^\d\s.,+−(-]{1,5}(?:(?<=\w)\.)?)"
+_AMOUNT = re.compile(rf"({_CURRENCY}?)\s*(\+?[.,]?\d.*?)(?:[.,]-)?\s*({_CURRENCY}?)")
+_ANY_CODE = re.compile(r"[A-Z]{3}|[A-Z]{0,3}[$£¥]|")
+_GROUPING_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_FIRST_NUMBER = re.compile(rf"\d+(?:[.,]\d+|{_GROUPING_SPACE.pattern}\d+)*")
 _NEGATIVE = re.compile(rf"({_CURRENCY}?\s?)[-−](.+)|()\((.+)\)|()(.*\d)-")
 _NUMBER_BY_DECIMAL_MARK = {
     mark: re.compile(
@@ -20,23 +38,17 @@ _NUMBER_BY_DECIMAL_MARK = {
     )
     for mark, group in (".,", ",.")
 }
-_MAX_COUNT = 2**31 - 1
+MAX_COUNT = 2**31 - 1
+_MAX_PRICE = 1e12
 _MAX_NUMBER_LENGTH = 400
-
-
-def parse_flag(text: str) -> bool | None:
-    if text.casefold() in NO_VALUE:
-        return None
-    flag = _FLAGS.get(re.sub(r"^https?://schema\.org/|[\s_-]", "", text.casefold()))
-    if flag is None:
-        raise ValueError("is neither true nor false")
-    return flag
 
 
 def parse_decimal(text: str, mark: str | None, *, signed: bool = False) -> float | None:
     """`mark` decides a text such as 1,234 that reads two ways."""
     if text.casefold() in NO_VALUE:
         return None
+    if mark == "." and re.fullmatch(PLAIN_DECIMAL, text):
+        return float(text)
     readings = _readings(text)
     if not readings or (not signed and min(readings.values()) < 0):
         raise ValueError("is not a number" if signed else "is not a number of zero or more")
@@ -53,8 +65,8 @@ def parse_count(text: str) -> int | None:
     number = parse_decimal(text, mark="," if "." in text else ".")
     if number is None:
         return None
-    if not number.is_integer() or number > _MAX_COUNT:
-        raise ValueError(f"is not a whole number up to {_MAX_COUNT:,}")
+    if not number.is_integer() or number > MAX_COUNT:
+        raise ValueError(f"is not a whole number up to {MAX_COUNT:,}")
     return int(number)
 
 
@@ -67,6 +79,46 @@ def decimal_mark(texts: Iterable[str], point_by_default: bool) -> str | None:
     return "." if point_by_default and not any("," in text for text in marked) else None
 
 
+def find_price(text: str, currency: str = "") -> float | None:
+    """The first amount in a text. None for zero too, which shops write when they will not say."""
+    amount = (extract_price_text(text[:100]) or "").replace(" ", "").replace("€", ",")
+    # 1.299 has decimals where it is written for machines, in a currency that has any.
+    has_decimals = re.fullmatch(PLAIN_DECIMAL, text) and currency not in _WITHOUT_CENTS
+    price = (min if has_decimals else max)(_readings(amount).values(), default=0)
+    return price if 0 < price < _MAX_PRICE else None
+
+
+def find_count(text: str) -> int | None:
+    count = max(_first_readings(text), default=math.inf)
+    return int(count) if count <= MAX_COUNT else None
+
+
+def find_rating(text: str, best: str = "") -> float | None:
+    """Out of five, from a rating out of `best`."""
+    stars, scale = (min(_first_readings(written), default=0) for written in (text, best))
+    return round(stars * 5 / (scale or 5), 3) if 0 < stars <= (scale or 5) else None
+
+
+def currency_code(text: str) -> str:
+    """The ISO 4217 code that a price, sign or code names. Empty for a shared sign, such as `$`."""
+    if text.casefold() in NO_VALUE or not text.strip("0123456789.,"):
+        return ""
+    if re.fullmatch("[A-Za-z]{3}", text):
+        return _CODE_BY_SIGN.get(text.lower(), text.upper())
+    amount = _AMOUNT.fullmatch(text[:_MAX_NUMBER_LENGTH])
+    signs = [*(amount.group(3, 1) if amount else ()), extract_currency_symbol(text, None) or ""]
+    return next(filter(None, (_CODE_BY_SIGN.get(s.lower().rstrip(".")) for s in signs)), "")
+
+
+def _first_readings(text: str) -> Iterable[float]:
+    number = _FIRST_NUMBER.search(text)
+    return _readings(number[0]).values() if number else ()
+
+
+def _is_currency(sign: str) -> bool:
+    return bool(_ANY_CODE.fullmatch(sign)) or sign.lower() in _SIGNS
+
+
 def _readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that makes sense of it."""
     if len(text) > _MAX_NUMBER_LENGTH:
@@ -74,10 +126,13 @@ def _readings(text: str) -> dict[str, float]:
     text = unicodedata.normalize("NFKC", text)
     negative = _NEGATIVE.fullmatch(text)
     unsigned = "".join(negative.groups("")) if negative else text
-    bare = _ORNAMENTS.sub("", unsigned).strip()
+    amount = _AMOUNT.fullmatch(unsigned.strip())
+    if not amount or not all(map(_is_currency, amount.group(1, 3))):
+        return {}
+    bare = _GROUPING_SPACE.sub("", amount[2])
     readings = {}
     for mark, group in (".,", ",."):
-        if _NUMBER_BY_DECIMAL_MARK[mark].fullmatch(bare) and re.match(r"\+?[.,]?\d", bare):
+        if _NUMBER_BY_DECIMAL_MARK[mark].fullmatch(bare):
             value = float(bare.replace(group, "").replace(mark, "."))
             readings[mark] = -value if negative else value
     return {mark: value for mark, value in readings.items() if math.isfinite(value)}

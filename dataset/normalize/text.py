@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from lxml import etree
+
 _TAGS = (
     "a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|dl|h[1-6]|img|table|tr|td|font|meta|sup|sub|small"
     "|script|style|iframe|section|article|blockquote|center|html|body|svg"
@@ -20,6 +22,7 @@ _HIDDEN = ["script", "style", "noscript", "template", "iframe", "svg"]
 _INLINE = "a|b|i|u|s|em|strong|span|font|sup|sub|small|mark|abbr|wbr"
 _TAG_START = re.compile(rf"</?(?!(?:{'|'.join(_HIDDEN)})\b)(?:({_INLINE})\b|[a-z]\w*)", re.I)
 _TIMES_ESCAPED = 3
+_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 
 
 def composed(text: str) -> str:
@@ -33,7 +36,12 @@ def unescaped(text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    """Without tags and entities, also where a feed has escaped them once more."""
+    return " ".join(plain_lines(text))
+
+
+def plain_lines(text: str) -> list[str]:
+    """A line for each block, without tags and entities, also where a feed escaped them again."""
+    text = text.replace("\0", "").encode(errors="replace").decode()
     for _ in range(_TIMES_ESCAPED):
         if re.search(_TAG, text):
             text = _visible(text)
@@ -41,14 +49,12 @@ def plain_text(text: str) -> str:
             text = unescaped(text)
         else:
             break
-    return " ".join(composed(text).replace("\0", "").encode(errors="replace").decode().split())
+    return [line for raw in composed(text).splitlines() if (line := " ".join(raw.split()))]
 
 
 def _visible(markup: str) -> str:
-    from selectolax.lexbor import LexborHTMLParser  # most files hold no tags
-
-    # Tags that hold nothing cannot nest, and the parser's time grows with the square of the depth.
-    flat = _TAG_START.sub(lambda tag: "<wbr" if tag[1] else " <br", markup)
-    page = LexborHTMLParser(flat.encode(errors="replace"))
-    page.strip_tags(_HIDDEN, recursive=True)
-    return page.body.text() if page.body else ""
+    # Void tags cannot nest, so the parser's limit on depth cuts no text off.
+    flat = _TAG_START.sub(lambda tag: "<img" if tag[1] else "\n<br", re.sub("[\r\n]", " ", markup))
+    root = etree.HTML(f"<body>{flat}".encode(), _PARSER)
+    etree.strip_elements(root, *_HIDDEN, with_tail=False)
+    return etree.tostring(root, method="text", encoding="unicode")

@@ -58,7 +58,7 @@ def amazon_product(record: dict[str, Any]) -> Product:
         categories=_categories(record),
         related=tuple(target for target, _ in links),
         related_kinds=tuple(kind for _, kind in links),
-        price=number(price[1].replace(",", "")) if price else None,
+        price=number(price[1]) if price else None,
         currency="USD" if price else "",
         gtin=code(record, "details", "UPC"),
         model=code(record, "details", "Item model number"),

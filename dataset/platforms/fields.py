@@ -1,9 +1,9 @@
 """Values out of JSON whose shape nobody guarantees."""
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from dataset.normalize.numbers import MAX_COUNT, parse_decimal
 from dataset.normalize.text import plain_text
 from dataset.product import CATEGORY_SEPARATOR
 
@@ -47,15 +47,14 @@ def text(value: Any, *keys: str) -> str:
 def number(value: Any) -> float | None:
     """A number of zero or more; None for anything else."""
     try:
-        found = float(value)
-    except (TypeError, ValueError, OverflowError):
+        return parse_decimal(value.decode() if isinstance(value, bytes) else str(value), ".")
+    except ValueError:
         return None
-    return found if math.isfinite(found) and found >= 0 else None
 
 
 def count(value: Any) -> int | None:
     found = number(value)
-    return int(found) if found is not None and found < 2**31 else None
+    return int(found) if found is not None and found <= MAX_COUNT else None
 
 
 def category_path(levels: Iterable[str]) -> str:

@@ -207,6 +207,6 @@ def test_records_may_change_shape_from_batch_to_batch():
 
 
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("dataset.io.origin.MAX_BYTES_AT_ONCE", 1000)
+    monkeypatch.setattr("dataset.io.input_file.MAX_BYTES_AT_ONCE", 1000)
     with pytest.raises(InputError, match="holds more than"):
         read(gzip.compress(b"id,title\n" * 1000), "shop.csv.gz")

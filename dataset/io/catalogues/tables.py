@@ -15,6 +15,9 @@ from dataset.io import cells
 from dataset.io.catalogues.layouts import OWN
 from dataset.io.csv_cells import join_list
 from dataset.io.table import Table
+from dataset.normalize.availability import parse_availability
+from dataset.normalize.barcodes import find_gtin
+from dataset.normalize.numbers import currency_code
 from dataset.normalize.text import MARKUP, UNCOMPOSED, composed, plain_text, unescaped
 from dataset.platforms.fields import category_path, distinct
 from dataset.product import ALSO_SHOPPED
@@ -22,7 +25,6 @@ from dataset.product import ALSO_SHOPPED
 _PROSE = ("title", "description", "brand")
 _LIST_LITERAL = r"^\[(?:['\"\d].*)?\]$"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
-_CURRENCY_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR"}
 
 
 def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
@@ -38,7 +40,7 @@ def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
             for paths, level in below
         )
     if "price" in table and "currency" not in table:
-        currencies = table.parsed("price", _currency, cells.TEXT)
+        currencies = table.parsed("price", currency_code, cells.TEXT)
         if pc.any(pc.not_equal(currencies, "")).as_py():
             typed["currency"] = currencies
     if "related" in table and "related" not in leave:
@@ -93,9 +95,13 @@ def _typed(table: Table, column: str) -> pa.ChunkedArray:
         case columns.COUNT:
             return table.counts(column)
         case columns.FLAG:
-            return table.flags(column)
+            return table.parsed(column, parse_availability, pa.bool_())
     if column in ("image", "gtin") and cells.is_list(table.columns[column]):
         return cells.as_text(pc.binary_join(pc.list_slice(table.lists(column), 0, 1), ""))
+    if column == "currency" and table.layout is not OWN:
+        return table.parsed(column, lambda text: currency_code(text) or text, cells.TEXT)
+    if column == "gtin" and table.layout is not OWN:
+        return cells.map_matching(table.text(column), r"[\s-]", lambda t: find_gtin(t) or t)
     return prose(table, column) if column in _PROSE else table.text(column)
 
 
@@ -156,12 +162,6 @@ def _split_further(related: pa.ChunkedArray, ids: pa.ChunkedArray) -> pa.Chunked
     return text_lists(
         (p.strip() for item in row for p in split(item)) for row in related.to_pylist()
     )
-
-
-def _currency(price: str) -> str:
-    """The currency that a price names beyond doubt; a dollar sign does not."""
-    found = re.search(r"^[A-Z]{3}(?=\s?\d)|(?<=[\d\s])[A-Z]{3}$|[€£₹]", price)
-    return _CURRENCY_SIGNS.get(found[0], found[0]) if found else ""
 
 
 def _lengths(lists: pa.ChunkedArray) -> np.ndarray:
