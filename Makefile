@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 BENCHMARKS ?= commands methods report_size
 
-.PHONY: install test lint reproduce bench constraints
+.PHONY: install test lint reproduce accuracy bench constraints
 
 install: $(READY)
 
@@ -32,6 +32,18 @@ else
 	$(BIN)/shelfbridge experiment build/graphs --out results --encoder none \
 		--note "This shop is made up: the figures show that the code runs, not how good a method is."
 endif
+
+# DATA is the folder of public data sets that docs/benchmarks.md describes.
+accuracy: $(READY)
+	$(BIN)/python -m benchmarks.rankers "$$DATA" build/rankers
+	set -ex; for name in beauty books; do \
+		score() { $(BIN)/python -m benchmarks.link_accuracy "$$DATA/graphs/$$name.jsonl.gz" "$$@"; }; \
+		score --method bridge neighborhood latent content; \
+		for side in none right both; do \
+			score --ranker build/rankers/without-$$name.npz --withhold $$side; \
+		done; \
+	done
+	$(BIN)/python -m benchmarks.matching "$$DATA/two-shops"
 
 # CATALOGUES are real ones, on which `link` is also timed with its encoder.
 bench: $(READY)

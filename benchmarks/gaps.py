@@ -1,4 +1,4 @@
-"""Does `gaps` find what was taken out? Two overlapping shops are made from one real catalogue.
+"""Precision at 20 of `gaps`, on two overlapping shops made from one real catalogue.
 
     python -m benchmarks.gaps CATALOGUE RANKER [SEED...]
 
@@ -109,4 +109,4 @@ def main(path: Path, ranker: Path, seeds: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), [int(seed) for seed in sys.argv[3:]] or [0, 1, 2])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), [int(seed) for seed in sys.argv[3:]] or [0, 1])

@@ -36,6 +36,6 @@ def generated_shop(size: int, seed: int, category_sizes: Sequence[int] = ()) -> 
         "price": rng.lognormal(4, 0.5, size).round(2),
     }
     if len(category_sizes):
-        shelves = np.searchsorted(np.cumsum(category_sizes[:-1]), np.arange(size), side="right")
-        products["categories"] = [[f"Shelf {number}"] for number in shelves]
+        categories = np.searchsorted(np.cumsum(category_sizes[:-1]), np.arange(size), side="right")
+        products["categories"] = [[f"Shelf {number}"] for number in categories]
     return catalogue_from_frame("made up", pd.DataFrame(products))

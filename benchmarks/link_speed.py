@@ -2,8 +2,8 @@
 
     python -m benchmarks.link_speed [CATALOGUE...]
 
-Each real CATALOGUE, and samples of 3,500 and 10,000 from them all, is cut by brand and linked with
-the encoder. The large shops are made up.
+Each real CATALOGUE, and samples of 3,500 and 10,000 from them all, is partitioned by brand and
+linked with the encoder. The large shops are made up.
 """
 
 import os
@@ -47,7 +47,7 @@ def link(folder: Path, *options: str) -> Usage:
     return of_command("link", *files, *options, folder=folder)
 
 
-def beside_embeddings(shop: Catalogue, folder: Path) -> None:
+def compare_with_nearest_embeddings(shop: Catalogue, folder: Path) -> None:
     print(save_halves(shop, folder))
     os.environ["SHELFBRIDGE_CACHE"] = str(folder / "peer")
     print(f"  nearest embeddings {of_python('-c', _PEER, folder=folder)}")
@@ -57,13 +57,13 @@ def beside_embeddings(shop: Catalogue, folder: Path) -> None:
     ours = pd.read_parquet(folder / "left.parquet")
     ours.loc[::50, "title"] += ", new formula"
     ours.to_parquet(folder / "left.parquet")
-    before = embedded(folder)
-    print(
-        f"  {len(ours[::50]):3} changed        {link(folder)}, {embedded(folder) - before} embedded"
-    )
+    before = cached_embeddings(folder)
+    usage = link(folder)
+    embedded = cached_embeddings(folder) - before
+    print(f"  {len(ours[::50]):3} changed        {usage}, {embedded} embedded")
 
 
-def embedded(folder: Path) -> int:
+def cached_embeddings(folder: Path) -> int:
     with closing(sqlite3.connect(folder / "embeddings.db")) as cache:
         return cache.execute("SELECT count(*) FROM embeddings").fetchone()[0]
 
@@ -71,8 +71,8 @@ def embedded(folder: Path) -> int:
 def sample(paths: list[str], size: int) -> Catalogue:
     """Whole categories in random order, so that most links stay."""
     products = pd.concat(map(shelfbridge.export, paths), ignore_index=True)
-    shelves = products.groupby(products["categories"].map(tuple).map(str))
-    order = np.random.default_rng(0).permutation(shelves.ngroups)[shelves.ngroup()]
+    categories = products.groupby(products["categories"].map(tuple).map(str))
+    order = np.random.default_rng(0).permutation(categories.ngroups)[categories.ngroup()]
     return catalogue_from_frame("mixed", products.iloc[np.argsort(order, kind="stable")[:size]])
 
 
@@ -81,7 +81,7 @@ def main(paths: list[str]) -> None:
     real += [sample(paths, size) for size in (3_500, 10_000) if size <= sum(map(len, real))]
     for shop in real:
         with TemporaryDirectory() as folder:
-            beside_embeddings(shop, Path(folder))
+            compare_with_nearest_embeddings(shop, Path(folder))
     for size in (20_000, 200_000):
         with TemporaryDirectory() as folder:
             name = save_halves(generated_shop(size, seed=7), Path(folder))

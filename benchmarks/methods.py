@@ -1,4 +1,4 @@
-"""The report's seven methods on made-up shops: one category, and a study of the report's size.
+"""The paper's seven methods on made-up shops: one category, and a study of the paper's size.
 
 python -m benchmarks.methods
 """

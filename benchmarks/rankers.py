@@ -1,8 +1,8 @@
-"""Train the shipped ranker, and one for each measured data set that has never seen it.
+"""Train the shipped ranker, and a held-out one for each data set that is scored.
 
     python -m benchmarks.rankers DATA OUT
 
-DATA holds the public data sets that docs/benchmarks.md credits. `OUT/ranker.npz` is the one to ship.
+DATA holds the data sets that docs/benchmarks.md credits. `OUT/ranker.npz` is the one to ship.
 """
 
 import sys
@@ -51,9 +51,9 @@ def main(data: Path, out: Path) -> None:
         "magazines": magazines(data / "amazon/meta_Magazine_Subscriptions.json.gz"),
         "giftware": giftware(data / "purchases/online-retail.csv.gz"),
     }
-    for unseen in ("beauty", "books"):
-        others = [source for name, source in sources.items() if name != unseen]
-        shelfbridge.train(*others, out=out / f"without-{unseen}.npz")
+    for held_out in ("beauty", "books"):
+        others = [source for name, source in sources.items() if name != held_out]
+        shelfbridge.train(*others, out=out / f"without-{held_out}.npz")
     print(shelfbridge.train(*sources.values(), out=out / "ranker.npz"))
 
 
