@@ -2,7 +2,7 @@
 
 python -m benchmarks.orders_quality ORDERS [--lists FILE] [--no-als]
 
-The latest tenth of the orders is hidden, and what each customer buys for the first time is to be
+The latest tenth of the orders is held out, and what each customer buys for the first time is to be
 found. With --lists, a gzipped JSON object of each item's "also bought" items is to be found.
 """
 
@@ -21,10 +21,10 @@ from implicit.als import AlternatingLeastSquares
 from scipy import sparse
 
 from dataset.orders import Orders
-from recsys.purchases.evaluation import compare, first_purchases, latest, ndcg
+from recsys.purchases.holdout import compare, first_purchases, holdout_mask, ndcg
+from recsys.purchases.related_items import ItemToItem
 from recsys.purchases.scores import SCORES
-from recsys.purchases.suggestions import Weighting
-from recsys.purchases.table import Recipe
+from recsys.purchases.suggestions import HistoryWeights
 from shelfbridge.api.orders import load_orders
 
 TOP = 10
@@ -36,23 +36,25 @@ SWITCHES = [
     ("regression", {"trend": 0}),
     ("regression", {"order": 1}),
 ]
-RECIPES = [
+MODELS = [
     (
         " ".join([name, *(f"{key}={value}" for key, value in values.items())]),
-        Recipe(SCORES[name](**values)),
+        ItemToItem(SCORES[name](**values)),
     )
     for name, values in [*((name, {}) for name in SCORES), *SWITCHES]
 ]
 
 
 def next_purchases(orders: Orders, with_als: bool) -> None:
-    print(compare(orders, RECIPES, Weighting(), TOP).round(4).to_string(index=False))
+    print(compare(orders, MODELS, HistoryWeights(), TOP).round(4).to_string(index=False))
     for values in ({"ageing": 0}, {"rarity": 0.25}):
-        found = compare(orders, [("", Recipe(SCORES["regression"]()))], Weighting(**values), TOP)
+        found = compare(
+            orders, [("", ItemToItem(SCORES["regression"]()))], HistoryWeights(**values), TOP
+        )
         print(f"regression {values}: {found['suggest_ndcg'][0]:.4f}")
 
-    hidden = latest(orders)
-    past, wanted = orders.subset(~hidden), first_purchases(orders, hidden)
+    held_out = holdout_mask(orders)
+    past, wanted = orders.subset(~held_out), first_purchases(orders, held_out)
     customers = orders.customers.get_indexer(wanted["customer"].unique())
     histories = {"": sparse.csr_matrix(past.counts > 0, dtype=np.float64)}
     if orders.timed:
@@ -68,8 +70,8 @@ def next_purchases(orders: Orders, with_als: bool) -> None:
 def published_lists(orders: Orders, path: Path, with_als: bool) -> None:
     lists = pd.Series(json.loads(gzip.decompress(path.read_bytes()))).explode().dropna()
     wanted = pd.DataFrame({"item": lists.index, "related_item": lists.array}).drop_duplicates()
-    for name, recipe in RECIPES:
-        print(f"{name}: {ndcg(recipe.table(orders, TOP)[wanted.columns], wanted, TOP):.4f}")
+    for name, model in MODELS:
+        print(f"{name}: {ndcg(model.table(orders, TOP)[wanted.columns], wanted, TOP):.4f}")
     for name, model in _peers(sparse.csr_matrix(orders.counts > 0, dtype=np.float64), with_als):
         items = model.similar_items(np.arange(len(orders.items)), N=TOP + 1)[0]
         ranked = _ranked(orders.items, orders.items, items, wanted).query("item != related_item")
@@ -93,8 +95,8 @@ def _peers(bought: sparse.csr_matrix, with_als: bool) -> Iterator[tuple[str, Any
 
 
 def _ranked(keys: pd.Index, ids: pd.Index, found: np.ndarray, like: pd.DataFrame) -> pd.DataFrame:
-    row, place = np.nonzero(found >= 0)
-    return pd.DataFrame(dict(zip(like.columns, (keys[row], ids[found[row, place]]), strict=True)))
+    row, rank = np.nonzero(found >= 0)
+    return pd.DataFrame(dict(zip(like.columns, (keys[row], ids[found[row, rank]]), strict=True)))
 
 
 if __name__ == "__main__":

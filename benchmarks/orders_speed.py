@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numba
 import numpy as np
 import pandas as pd
 from implicit import nearest_neighbours as knn
+from joblib import cpu_count
 from scipy import sparse
 
 from benchmarks.made_up_orders import long_tail
@@ -25,19 +25,19 @@ from dataset.orders import Orders
 from recsys.purchases.scores import SCORES
 from shelfbridge.api.orders import load_orders
 from shelfbridge.api.purchases import load_suggester
+from shelfbridge.parallel import workers
 
 PEERS = knn.ItemItemRecommender, knn.CosineRecommender, knn.TFIDFRecommender, knn.BM25Recommender
 
 
 def table(source: pd.DataFrame | Path, repeats: int) -> None:
     """Both sides start from the same customers-by-items matrix, on the same number of threads."""
-    orders, threads = load_orders(source), numba.config.NUMBA_NUM_THREADS
+    orders, threads = load_orders(source), cpu_count()
     matrix = sparse.csr_matrix(orders.counts, dtype=np.float64)
-    chi_square = SCORES["chi-square"]().best_pairs
-    chi_square(_few(orders), 1, None)  # loads the compiled loops
+    _chi_square(_few(orders), 1)  # loads the compiled kernels
     print(f"{len(orders):,} purchases, {len(orders.items):,} items, {threads} threads")
     for top in (20, 100):
-        jobs = {"chi-square": partial(chi_square, orders, top, None)}
+        jobs = {"chi-square": partial(_chi_square, orders, top)}
         for peer in PEERS:
             jobs[peer.__name__] = partial(_fit, peer, top, threads, matrix)
         runs = [{name: _seconds(job) for name, job in jobs.items()} for _ in range(repeats)]
@@ -70,6 +70,11 @@ def commands(source: pd.DataFrame | Path) -> None:
             *np.percentile(times, [50, 99])
         )
     )
+
+
+def _chi_square(orders: Orders, top: int) -> None:
+    with workers():
+        SCORES["chi-square"]().top_pairs(orders, top, None)
 
 
 def _few(orders: Orders) -> Orders:

@@ -1,6 +1,6 @@
-"""Item-to-item filtering from a shop's own orders.
+"""Item-to-item collaborative filtering from a shop's own orders.
 
-"The article" is Smith and Linden, "Two Decades of Recommender Systems at Amazon.com",
-IEEE Internet Computing, 2017. It gives the chi-square score; for its extensions it gives no
-formulas, so those here are our own.
+"The article" is Smith and Linden, "Two Decades of Recommender Systems at Amazon.com", IEEE
+Internet Computing, 2017. It gives the chi-square score. The default scores, and the formulas
+of the extensions that it names, are our own.
 """

@@ -13,17 +13,15 @@ from dataset.errors import InputError
 from dataset.orders import Orders
 from recsys.core.arrays import Floats
 from recsys.core.parameters import Parameters
-from recsys.purchases.loops.lookups import look_up
-from recsys.purchases.loops.rows import Array, Rows
-
-TABLE_ROWS = 200
-"""Related items for each item, in a table that is built to suggest from."""
+from recsys.core.topk import top_indices
+from recsys.purchases.kernels.csr import Array, Csr
+from recsys.purchases.kernels.history_sums import top_for_histories
 
 
-class Weighting(Parameters):
-    """How much each item of a history has to say."""
+class HistoryWeights(Parameters):
+    """The weight of each item of a history."""
 
-    ageing: float = Field(0.5, ge=0, le=4, description="Fade by baskets since, to this power")
+    ageing: float = Field(0.5, ge=0, le=4, description="Decay by baskets since, to this power")
     rarity: float = Field(0, ge=0, le=4, description="Divide by its buyers, to this power")
 
     def histories(self, orders: Orders) -> sparse.csr_array:
@@ -46,24 +44,36 @@ class Suggester:
     def for_basket(
         self, basket: Iterable[str], top: int = 10, repeats: bool = False
     ) -> pd.DataFrame:
-        """The best items to go with these. A basket of nothing known gets what sells now."""
+        """The best items to go with a basket. Without a known item, it gets what sells now.
+
+        Args:
+            basket: The ids of the items in it. Unknown ids are skipped.
+            top: How many items to return.
+            repeats: Whether the basket's own items may be among them.
+
+        Returns:
+            `item`, `score` and `because_you_bought`, best first.
+
+        Example:
+            >>> suggester.for_basket(["TENT", "STOVE"], top=5)
+        """
         ids = [basket] if isinstance(basket, str) else map(str, basket)
         known = sorted({self._numbers[item] for item in ids if item in self._numbers})
-        starts, columns = np.array([0, len(known)], np.uint32), np.array(known, np.uint32)
-        history = Rows(starts, columns, np.ones(len(known), np.float32))
+        indptr, indices = np.array([0, len(known)], np.uint32), np.array(known, np.uint32)
+        history = Csr(indptr, indices, np.ones(len(known), np.float32))
         return pd.DataFrame(self._look_up(history, top, repeats)[1], copy=False)
 
     def for_customers(
-        self, orders: Orders, weighting: Weighting, top: int, repeats: bool = False
+        self, orders: Orders, weights: HistoryWeights, top: int, repeats: bool = False
     ) -> pd.DataFrame:
         """The best items for every named customer. `items` must start with the orders' items."""
-        lengths, columns = self._look_up(Rows.of(weighting.histories(orders)), top, repeats)
+        lengths, columns = self._look_up(Csr.of(weights.histories(orders)), top, repeats)
         customer = orders.customers.array.take(np.repeat(np.arange(len(lengths)), lengths))
         return pd.DataFrame({"customer": customer, **columns}, copy=False)
 
-    def _look_up(self, histories: Rows, top: int, repeats: bool) -> tuple[Array, dict[str, object]]:
+    def _look_up(self, histories: Csr, top: int, repeats: bool) -> tuple[Array, dict[str, object]]:
         check_top(top)
-        lengths, item, score, cause = look_up(histories, self._table, self._sellers, top, repeats)
+        lengths, item, score, cause = top_for_histories(histories, *self._index, top, repeats)
         columns = {
             "item": self.items.array.take(item),
             "score": score,
@@ -74,13 +84,9 @@ class Suggester:
         return lengths, columns
 
     @cached_property
-    def _table(self) -> Rows:
-        return Rows.of(self.scores)
-
-    @cached_property
-    def _sellers(self) -> tuple[Array, Array]:
-        selling = np.argsort(-self.demand, kind="stable")[: np.count_nonzero(self.demand)]
-        return selling.astype(np.uint32), self.demand[selling]
+    def _index(self) -> tuple[Csr, tuple[Array, Array]]:
+        sellers = top_indices(self.demand, int(np.count_nonzero(self.demand)))
+        return Csr.of(self.scores), (sellers.astype(np.uint32), self.demand[sellers])
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.options import Columns, Db, Encoding, OutFile, Parameters, named_values
+from shelfbridge.cli.options import Columns, Db, Encoding, Jobs, OutFile, Parameters, named_values
 from shelfbridge.cli.terminal import show
 
 app = Typer()
@@ -46,6 +46,7 @@ def related(
     dates: Dates = None,
     encoding: Encoding = "utf-8",
     ignore: Ignore = None,
+    jobs: Jobs = None,
     out: OutFile = None,
     db: Db = None,
 ) -> None:
@@ -63,6 +64,7 @@ def related(
         dates=dates,
         encoding=encoding,
         ignore=ignore or (),
+        jobs=jobs,
         out=out,
         db=db,
     )
@@ -90,6 +92,7 @@ def suggest(
     dates: Dates = None,
     encoding: Encoding = "utf-8",
     ignore: Ignore = None,
+    jobs: Jobs = None,
     out: OutFile = None,
 ) -> None:
     """Suggest products for every customer, or for one basket."""
@@ -106,6 +109,7 @@ def suggest(
         dates=dates,
         encoding=encoding,
         ignore=ignore or (),
+        jobs=jobs,
         out=out,
     )
     show(suggestions, out)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.made_up_orders import camera_shop
-from recsys.purchases.evaluation import ndcg
+from benchmarks.made_up_orders import camera_shop, long_tail
+from recsys.purchases.holdout import ndcg
 from shelfbridge import InputError, export, import_catalogues, related, suggest
 from shelfbridge.api.purchases import load_suggester, with_order_links
 from shelfbridge.api.sources import load
@@ -72,6 +72,13 @@ def test_a_saved_table_suggests_as_a_fresh_one(name):
     assert "battery 3" in load_suggester(name).for_basket(["camera 3"], top=3)["item"].tolist()
 
 
+@pytest.mark.parametrize("function", [related, suggest])
+def test_the_result_does_not_depend_on_jobs(function):
+    orders = long_tail(5_000, 400)
+    one, two = (function(orders, jobs=jobs) for jobs in (1, 2))
+    pd.testing.assert_frame_equal(one, two, check_exact=True)
+
+
 def test_guests_shape_the_table_but_get_no_suggestions():
     found = suggest(SHOPIFY)
     assert set(found["customer"]) == {"ann@example.com", "bo@example.com"}
@@ -103,14 +110,14 @@ def test_evaluation_finds_the_scores_better_than_best_sellers():
         assert found.loc["regression", measure] > found.loc["best sellers", measure]
 
 
-def test_evaluation_does_not_see_the_hidden_purchases():
+def test_evaluation_does_not_see_the_holdout():
     early = [f"a{n % 9}@{n} b{n % 9}@{n}" for n in range(90)]
     late = [f"a{n % 9}@100 b{(n + 1) % 9}@101" for n in range(10)]
     found = related(dated(*early, *late), evaluate=True).set_index("score")
     assert (found["related_hit_rate"].drop("best sellers") == 0).all()
 
 
-def test_without_a_clock_each_customers_last_purchase_is_hidden():
+def test_without_a_clock_each_customers_last_purchase_is_held_out():
     found = related(histories(*background(300)), evaluate=True)
     assert (found["pairs"] == 300).all()
 
@@ -123,7 +130,7 @@ def test_ndcg():
 
 
 @pytest.mark.parametrize("score", ["blend", "regression", "chi-square"])
-def test_a_customer_with_fifty_thousand_purchases_drowns_nothing(score):
+def test_a_customer_with_fifty_thousand_purchases_does_not_dominate(score):
     items = np.random.default_rng(0).integers(4_000, size=50_000).astype(str)
     giant = " ".join([*items, "a"])
     found = suggest(histories("a", *["a b"] * 5, giant, *background()), score=score, top=1)
@@ -135,6 +142,7 @@ def test_a_customer_with_fifty_thousand_purchases_drowns_nothing(score):
     [
         (lambda: related(SHOPIFY, score="best"), "'best' is not a score; choose from blend"),
         (lambda: related(SHOPIFY, top=0), "top must be 1 or more"),
+        (lambda: related(SHOPIFY, jobs=0), "jobs must be 1 or more"),
         (lambda: related(SHOPIFY, relation="friend"), "not a relation"),
         (lambda: related(SHOPIFY, parameters={"days": -1}), "days cannot be -1"),
         (lambda: related(SHOPIFY, parameters={"ageing": 1}), "'ageing' is not a parameter"),

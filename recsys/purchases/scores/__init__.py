@@ -1,8 +1,8 @@
 """The scores by name. A new one is a `Score` and a line here."""
 
-from recsys.purchases.scores.article import ChiSquare, Difference, Lift, Naive
 from recsys.purchases.scores.base import Score
 from recsys.purchases.scores.blend import Blend
+from recsys.purchases.scores.chi_square import ChiSquare, Difference, Lift, Naive
 from recsys.purchases.scores.regression import Regression
 
 __all__ = ["SCORES", "Score"]

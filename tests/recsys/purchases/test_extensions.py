@@ -41,14 +41,14 @@ def test_order_puts_the_card_after_the_camera(score):
     )
 
 
-def test_old_pairs_fade():
+def test_old_pairs_decay():
     orders = dated(*["a@0 old@0"] * 6, *["a@300 new@300"] * 5, *["x@0 y@1"] * 5)
     assert ranking(related(orders), "a")[0] == "old"
     assert ranking(related(orders, parameters={"half_life": 60}), "a")[0] == "new"
 
 
 @pytest.mark.parametrize("score", ["blend", "regression", "chi-square"])
-def test_trend_favours_what_sells_now(score):
+def test_trend_boosts_what_sells_now(score):
     old = [f"a@{day} old@{day}" for day in range(30)]
     new = [f"a@{day} new@{day}" for day in range(100, 125)]
     orders = dated(*old, *new, *[f"x@{day} y@{day}" for day in range(125)])
@@ -63,12 +63,12 @@ def first_for(orders, **parameters):
     return suggest(orders, table=TABLE, parameters=parameters)["item"].iloc[0]
 
 
-def test_a_customers_latest_purchase_says_most():
+def test_a_customers_latest_purchase_weighs_most():
     assert first_for(histories("a b")) == "for b"
     assert first_for(histories("a b"), ageing=0) == "for a"
 
 
-def test_a_rare_item_says_more_than_a_common_one():
+def test_a_rare_item_weighs_more_than_a_common_one():
     orders = histories("b a", *["a"] * 8)
     assert first_for(orders) == "for a"
     assert first_for(orders, rarity=0.5) == "for b"
@@ -81,6 +81,11 @@ def test_an_accessory_is_told_from_a_substitute():
     assert "camera 0" not in ranking(accessories, "battery 0")
     substitutes = ranking(related(orders, relation="substitute"), "camera 0")
     assert sorted(substitutes) == sorted(f"camera {model}" for model in range(2, 12, 2))
+
+
+def test_the_thresholds_of_relations_are_parameters():
+    table = related(camera_shop(800), relation="all", parameters={"min_observed": 1_000})
+    assert set(table["relation"]) == {"unclear"}
 
 
 def test_clicks_are_judged_against_their_position():

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.made_up_orders import camera_shop
-from recsys.purchases.loops.selection import keep_best
+from recsys.purchases.kernels.selection import select_top
+from recsys.purchases.related_items import ItemToItem
 from recsys.purchases.scores import SCORES
-from recsys.purchases.table import Recipe
 from shelfbridge import related
 from shelfbridge.api.orders import load_orders
 from tests.support.orders import background, histories, ranking
@@ -36,7 +36,7 @@ def test_a_planted_pair_is_found_whatever_the_order_of_the_rows(score):
 )
 def test_the_smallest_shops_get_sound_tables(rows, score):
     orders = load_orders(pd.DataFrame(rows, columns=["customer", "item", "time"]))
-    table = Recipe(SCORES[score](trend=1, order=1), relation="all").table(orders, 3)
+    table = ItemToItem(SCORES[score](trend=1, order=1), relation="all").table(orders, 3)
     assert (table["score"] > 0).all()
     assert np.isfinite(table["score"]).all()
     assert not table.duplicated(["item", "related_item"]).any()
@@ -84,6 +84,6 @@ def test_selection_is_a_sort_with_ties_by_column(size, top, distinct):
     candidates = rng.permutation(size).astype(np.uint32)
     order = np.lexsort((candidates, -scores))[: min(top, (scores > 0).sum())]
     columns, best = np.empty(top, np.uint32), np.empty(top, np.float32)
-    held = keep_best(columns, best, candidates, scores)
-    assert columns[:held].tolist() == candidates[order].tolist()
-    assert best[:held].tolist() == scores[order].tolist()
+    count = select_top(columns, best, candidates, scores, top)
+    assert columns[:count].tolist() == candidates[order].tolist()
+    assert best[:count].tolist() == scores[order].tolist()

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.made_up_orders import heavy_buyers, long_tail
+from recsys.purchases.related_items import ItemToItem
 from recsys.purchases.scores import SCORES
-from recsys.purchases.table import Recipe
 from shelfbridge import related
 from shelfbridge.api.orders import load_orders
 
@@ -53,7 +53,7 @@ def assert_literal(orders, table, x, score, top):
 )
 def test_any_history_scores_as_the_literal_loop(rows, score, top):
     orders = pd.DataFrame(rows, columns=["customer", "item"])
-    table = Recipe(SCORES[score]()).table(load_orders(orders), top)
+    table = ItemToItem(SCORES[score]()).table(load_orders(orders), top)
     for x in orders["item"].unique():
         assert_literal(orders, table, x, score, top)
 

@@ -1,25 +1,25 @@
-"""The related-items table: a score's best pairs, reordered by the extensions, with their ids."""
+"""The related-items table: a score's best pairs, reranked by the extensions, with their ids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from dataset.errors import InputError
 from dataset.orders import Orders
 from recsys.core.arrays import Floats
-from recsys.purchases.demand import demand, trend
-from recsys.purchases.extensions import RELATIONS, click_factor, order_factor, relations
-from recsys.purchases.loops.evidence import with_evidence
-from recsys.purchases.pairs import best_first, pairs_matrix
-from recsys.purchases.scores.base import POOL, Score
-from recsys.purchases.suggestions import TABLE_ROWS, Suggester
+from recsys.purchases.kernels.pair_counts import with_counts
+from recsys.purchases.ranked_pairs import pairs_matrix, rerank
+from recsys.purchases.relations import RELATIONS, RelationRules
+from recsys.purchases.sales_forecast import SalesForecast
+from recsys.purchases.scores import Score
+from recsys.purchases.suggestions import Suggester
 
 ALL_RELATIONS = "all"
-_LEAST_POOL = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class ItemToItem:
     """A score, and what else is to shape its table."""
 
     score: Score
@@ -27,40 +27,44 @@ class Recipe:
     """`item` and `related_item` by id, with `position`, `shown` and `clicks`."""
     relation: str | None = None
     """Name each pair's relation, and keep those of this one or "all"."""
+    rules: RelationRules = field(default_factory=RelationRules)
 
     def __post_init__(self) -> None:
         if self.relation not in (None, *(known := (ALL_RELATIONS, *RELATIONS))):
             raise InputError(f"{self.relation!r} is not a relation; choose from {', '.join(known)}")
 
-    def pairs(self, orders: Orders, selling: Floats, top: int) -> pd.DataFrame:
-        """Each item's `top` pairs, by number. `selling` is the orders' `demand`."""
-        top, score = min(top, len(orders.items)), self.score
-        favour = trend(orders, selling) ** score.trend if score.trend else None
+    def pairs(self, orders: Orders, demand: Floats, top: int) -> pd.DataFrame:
+        """Each item's `top` pairs, by number."""
+        top, score, usual = min(top, len(orders.items)), self.score, orders.buyers
+        trend = np.divide(demand, usual / usual.sum(), out=np.ones(len(usual)), where=usual > 0)
+        boost = trend**score.trend if score.trend else None
         if not score.order and self.clicks is None and self.relation is None:
-            return score.best_pairs(orders, top, favour)
+            return score.top_pairs(orders, top, boost)
 
-        pool = score.best_pairs(orders, max(POOL * top, _LEAST_POOL), favour)
+        pool = score.top_pairs(orders, max(score.pool_factor * top, score.min_pool), boost)
         if score.order or self.relation:
-            pool = with_evidence(pool, orders)
-            pool["score"] *= order_factor(pool) ** score.order
+            pool = with_counts(pool, orders)
+            lead = (pool["after"] - pool["before"]) / (pool["observed"] + score.order_prior)
+            pool["score"] *= (1 + lead) ** score.order
         if self.clicks is not None:
-            pool["score"] *= click_factor(pool, _numbered(self.clicks, orders.items))
+            clicks = _numbered(self.clicks, orders.items)
+            pool["score"] *= _clicks_over_expected(pool, clicks, score.click_prior)
         if self.relation:
-            pool["relation"] = relations(pool, orders.buyers)
+            pool["relation"] = self.rules.classify(pool, orders.buyers)
             pool = pool[(pool["relation"] == self.relation) | (self.relation == ALL_RELATIONS)]
-        return best_first(pool, top)
+        return rerank(pool, top)
 
     def table(self, orders: Orders, top: int) -> pd.DataFrame:
         """`pairs` by id, with their counts, and with the demand that serves a new customer."""
-        selling = demand(orders)
-        pairs = self.pairs(orders, selling, top)
+        demand = SalesForecast().demand(orders)
+        pairs = self.pairs(orders, demand, top)
         if "observed" not in pairs:
-            pairs = with_evidence(pairs, orders)
+            pairs = with_counts(pairs, orders)
         item, related = pairs["item"].to_numpy(), pairs["related_item"].to_numpy()
         table = pairs.assign(
             item=orders.items.array.take(item),
             related_item=orders.items.array.take(related),
-            item_demand=selling[item],
+            item_demand=demand[item],
         )
         if orders.titles is not None:
             table["title"] = orders.titles.array.take(item)
@@ -68,9 +72,9 @@ class Recipe:
         return table
 
     def suggester(self, orders: Orders) -> Suggester:
-        selling = demand(orders)
-        scores = pairs_matrix(self.pairs(orders, selling, TABLE_ROWS), len(orders.items))
-        return Suggester(orders.items, scores, selling, orders.titles)
+        demand = SalesForecast().demand(orders)
+        scores = pairs_matrix(self.pairs(orders, demand, self.score.table_size), len(orders.items))
+        return Suggester(orders.items, scores, demand, orders.titles)
 
 
 def suggester_of(table: pd.DataFrame, orders: Orders | None = None) -> Suggester:
@@ -78,16 +82,25 @@ def suggester_of(table: pd.DataFrame, orders: Orders | None = None) -> Suggester
     listed = pd.Index(table["item"].unique()).union(pd.Index(table["related_item"].unique()))
     if orders is None:
         items, titles = listed, None
-        selling = table.groupby("item")["item_demand"].first()
+        demand = table.groupby("item")["item_demand"].first()
     else:
         items, titles = orders.items.append(listed.difference(orders.items)), orders.titles
-        selling = pd.Series(demand(orders), orders.items)
+        demand = pd.Series(SalesForecast().demand(orders), orders.items)
     if titles is not None:
         titles = titles.append(pd.Index([""] * (len(items) - len(titles)), dtype="str"))
     numbered = _numbered(table, items)
     pairs = numbered[numbered["score"] > 0].sort_values("item", kind="stable")
-    shares = selling.reindex(items).fillna(0).to_numpy()
+    shares = demand.reindex(items).fillna(0).to_numpy()
     return Suggester(items, pairs_matrix(pairs, len(items)), shares, titles)
+
+
+def _clicks_over_expected(pairs: pd.DataFrame, clicks: pd.DataFrame, prior: float) -> Floats:
+    """Each pair's clicks over those usual at the positions where it was shown; 1 if never shown."""
+    totals, key = clicks.groupby("position").transform("sum"), ["item", "related_item"]
+    expected = clicks["shown"] * totals["clicks"] / totals["shown"].clip(lower=1)
+    sums = clicks.assign(expected=expected).groupby(key)[["clicks", "expected"]].sum() + prior
+    ratio = sums["clicks"] / sums["expected"]
+    return ratio.reindex(pd.MultiIndex.from_frame(pairs[key]), fill_value=1).to_numpy()
 
 
 def _numbered(pairs: pd.DataFrame, items: pd.Index) -> pd.DataFrame:

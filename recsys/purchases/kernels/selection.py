@@ -1,11 +1,10 @@
-"""The best few of many scores, in order. A heap would take most of a table's time."""
+"""Top-k inside a kernel: radix selection, then a bucket sort."""
 
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from recsys.purchases.loops.rows import Array, compiled
+from recsys.purchases.kernels.csr import Array, compiled
 
 _DROPPED_BITS = 19
 _BINS = 1 << (31 - _DROPPED_BITS)
@@ -13,29 +12,29 @@ _COLUMN_BITS = (1 << 26) - 1
 
 
 @compiled
-def cutoff(scores: NDArray[np.float32], top: int) -> np.float32:
+def threshold(scores: Array, top: int) -> np.float32:
     """A score a little below the `top`-th best, and not below zero.
 
-    Positive floats sort as their bits do, so a tally of their leading bits finds it.
+    Positive floats sort as their bits do, so a histogram of their leading bits finds it.
     """
     if len(scores) <= top:
         return np.float32(0)
     bits = scores.view(np.int32)
-    # The best of every few scores stands for them all. That is fast, and can only lower the bar.
+    # Only the maximum of every few scores is counted. That is fast, and can only lower the result.
     parts = max(len(bits) // (4 * top), 1)
     size = len(bits) // parts
-    leaders = np.zeros(size, np.int32)
+    maxima = np.zeros(size, np.int32)
     for part in range(parts):
         others = bits[part * size : (part + 1) * size]
         for at in range(size):
-            leaders[at] = max(leaders[at], others[at])
-    tally, highest = np.zeros(_BINS, np.int32), 0
+            maxima[at] = max(maxima[at], others[at])
+    histogram, highest = np.zeros(_BINS, np.int32), 0
     for at in range(size):
-        leading = leaders[at] >> _DROPPED_BITS
-        tally[np.uint32(leading)] += 1
+        leading = maxima[at] >> _DROPPED_BITS
+        histogram[np.uint32(leading)] += 1
         highest = max(highest, leading)
-    while highest > 0 and tally[highest] < top:
-        top -= tally[highest]
+    while highest > 0 and histogram[highest] < top:
+        top -= histogram[highest]
         highest -= 1
     return np.int32(highest << _DROPPED_BITS).view(np.float32)
 
@@ -52,10 +51,10 @@ def column_of(key: int) -> np.uint32:
 
 
 @compiled
-def rank_into(best: Array, keys: Array) -> int:
+def sort_top(best: Array, keys: Array) -> int:
     """Fill `best` with the highest `keys`, in order, and return how many.
 
-    Dealing the keys into evenly spaced buckets leaves an insertion sort almost nothing to do.
+    Evenly spaced buckets leave an insertion sort almost nothing to do.
     """
     if not len(keys):
         return 0
@@ -70,36 +69,36 @@ def rank_into(best: Array, keys: Array) -> int:
     for bucket in range(len(starts)):
         ahead += starts[bucket]
         starts[bucket] = ahead
-    dealt = np.empty_like(keys)
+    bucketed = np.empty_like(keys)
     for at in range(len(keys)):
         own = np.uint64((highest - keys[at]) >> shift)
-        dealt[starts[own]] = keys[at]
+        bucketed[starts[own]] = keys[at]
         starts[own] += 1
 
-    held = 0
-    for key in dealt:
-        if held == len(best) and key < best[held - 1]:
+    count = 0
+    for key in bucketed:
+        if count == len(best) and key < best[count - 1]:
             continue
-        place = min(held, len(best) - 1)
+        place = min(count, len(best) - 1)
         while place > 0 and best[np.uint64(place - 1)] < key:
             best[np.uint64(place)] = best[np.uint64(place - 1)]
             place -= 1
         best[np.uint64(place)] = key
-        held = min(held + 1, len(best))
-    return held
+        count = min(count + 1, len(best))
+    return count
 
 
 @compiled
-def keep_best(columns: Array, best: Array, candidates: Array, scores: NDArray[np.float32]) -> int:
-    """Fill `columns` and `best` with the best candidates above zero; return how many."""
-    least, kept = cutoff(scores, len(best)), 0
-    keys, ranked = np.empty(len(scores), np.int64), np.empty(len(best), np.int64)
+def select_top(columns: Array, best: Array, candidates: Array, scores: Array, top: int) -> int:
+    """Fill `columns` and `best` with the `top` candidates above zero; return how many."""
+    least, kept = threshold(scores, top), 0
+    keys, ranked = np.empty(len(scores), np.int64), np.empty(top, np.int64)
     for at in range(len(scores)):
         if scores[at] >= least and scores[at] > 0:
             keys[kept] = key_of(scores[at], candidates[at])
             kept += 1
-    held = rank_into(ranked, keys[:kept])
-    for at in range(held):
+    count = sort_top(ranked, keys[:kept])
+    for at in range(count):
         columns[at] = column_of(ranked[at])
         best[at] = np.int64(ranked[at] & ~_COLUMN_BITS).view(np.float64)
-    return held
+    return count

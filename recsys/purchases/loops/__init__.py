@@ -1,1 +1,0 @@
-"""The loops that no library has, compiled by Numba."""

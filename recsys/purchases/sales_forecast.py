@@ -1,0 +1,50 @@
+"""Demand: each item's share of the first-time purchases to come."""
+
+import numpy as np
+from pydantic import Field
+
+from dataset.orders import Orders
+from recsys.core.arrays import Floats
+from recsys.core.parameters import Parameters
+
+
+class SalesForecast(Parameters):
+    """A mixture of exponentially decayed sales, with the weights that best predict the latest.
+
+    So a shop with seasons gets a short memory and a grocer a long one, with nothing to set.
+    """
+
+    half_lives: tuple[float, ...] = Field(
+        (1 / 256, 1 / 64, 1 / 16, 1 / 4, 10), description="Rising, as shares of the orders' span"
+    )
+    validation: float = Field(0.15, gt=0, lt=1, description="Share of purchases that fit the mix")
+    iterations: int = Field(50, ge=0, description="Of expectation-maximisation")
+    prior_sales: float = Field(1, gt=0, description="Pseudo-count of each component of the mix")
+
+    def demand(self, orders: Orders) -> Floats:
+        cut = np.quantile(orders.moment, 1 - self.validation)
+        earlier = orders.moment < cut
+        if not (orders.has_clock and earlier.any()):
+            return orders.buyers / orders.buyers.sum()
+        items, first = orders.counts.indices, orders.least(orders.moment)
+        known = first < cut
+        last_known = orders.greatest(np.where(earlier, orders.moment, -np.inf))[known]
+        forecasts = self._decayed_sales(orders, items[known], first[known], last_known)
+        mixture = self._fit(forecasts, np.bincount(items[~known], minlength=len(orders.items)))
+        return mixture @ self._decayed_sales(orders, items, first, orders.greatest(orders.moment))
+
+    def _decayed_sales(self, orders: Orders, items: np.ndarray, *moments: Floats) -> Floats:
+        """A row of shares for each half-life, by each buyer's first purchase and by the last."""
+        span, ages = np.ptp(orders.moment), (moment.max() - moment for moment in moments)
+        decays = (np.exp2(age / (-span * life)) for age in ages for life in self.half_lives)
+        sales = np.array([np.bincount(items, decay, len(orders.items)) for decay in decays])
+        return sales / sales.sum(axis=1, keepdims=True)
+
+    def _fit(self, forecasts: Floats, sales: np.ndarray) -> Floats:
+        predictable = (sales > 0) & (forecasts[-1] > 0)
+        forecasts, sales = forecasts[:, predictable], sales[predictable]
+        weights = np.full(len(forecasts), 1 / len(forecasts))
+        for _ in range(self.iterations):
+            counts = weights * (forecasts @ (sales / (weights @ forecasts))) + self.prior_sales
+            weights = counts / counts.sum()
+        return weights
