@@ -64,7 +64,7 @@ class Catalogue:
         links = {
             "source": columns["id"].array.take(sources),
             "target": targets.array,
-            "rank": _places(sources),
+            "rank": _ranks(sources),
             "kind": kinds.array,
         }
         return cls(name, pd.DataFrame(columns, copy=False), pd.DataFrame(links, copy=False))
@@ -90,7 +90,7 @@ class Catalogue:
 
     @property
     def text(self) -> pd.Series:
-        """What the report calls a product's description: its title and the text below it."""
+        """What the paper calls a product's description: its title and the text below it."""
         return self.products["title"] + " " + self.products["description"]
 
     @cached_property
@@ -137,8 +137,8 @@ class Catalogue:
         """`subset` by ascending rows, in time that depends on their number alone."""
         inside = self.links_among(rows)
         links = self.links.take(inside).reset_index(drop=True)
-        # A gap in the ranks would betray that a link was taken out.
-        links["rank"] = _places(self.link_rows[0][inside])
+        # A gap in the ranks would reveal that a link was taken out.
+        links["rank"] = _ranks(self.link_rows[0][inside])
         return replace(self, products=self.products.take(rows).reset_index(drop=True), links=links)
 
     def links_among(self, rows: Rows) -> Rows:
@@ -169,6 +169,6 @@ class Catalogue:
         return sparse.csr_array((ones, (self.link_rows[0][links], links)), shape=shape)
 
 
-def _places(groups: Rows) -> NDArray[np.int64]:
+def _ranks(groups: Rows) -> NDArray[np.int64]:
     """1, 2, 3 and so on within each run of a sorted array."""
     return np.arange(len(groups)) - np.searchsorted(groups, groups) + 1

@@ -1,3 +1,5 @@
+"""The options of `build`, apart from `graphs` so that `--help` need not import pandas."""
+
 from dataclasses import dataclass
 
 from dataset.errors import InputError
@@ -5,10 +7,12 @@ from dataset.errors import InputError
 
 @dataclass(frozen=True)
 class GraphRules:
-    """Which categories and links make a graph. The defaults are the report's."""
+    """Which categories and links make a graph. The defaults are the paper's."""
 
     min_products: int = 200
+    """A category with fewer products is left out."""
     min_brands: int = 2
+    """A category with fewer brands is left out: a partition needs one for each side."""
     depth: int | None = None
     """Category paths are cut to this many levels; at 0 the whole shop is one graph."""
     max_links: int | None = None

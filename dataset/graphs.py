@@ -1,4 +1,4 @@
-"""One recommendation graph per category, by the rules of the report's "Data" section."""
+"""One recommendation graph per category, by the rules of the paper's "Data" section."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -31,7 +31,7 @@ class CategoryGraphs:
 
 
 @dataclass(frozen=True)
-class _Parts(Sequence[Catalogue]):
+class _LazySubgraphs(Sequence[Catalogue]):
     """Each graph is cut out when it is asked for, so that a large shop is in memory only once."""
 
     whole: Catalogue
@@ -76,7 +76,7 @@ def build_graphs(
         )
     dropped["between categories"] = int((usable.makes_edge & ~in_a_category).sum())
     dropped["inside categories that were left out"] = int((in_a_category & ~in_a_graph).sum())
-    graphs = _Parts(usable, members)
+    graphs = _LazySubgraphs(usable, members)
     return CategoryGraphs(catalogue.name, source_sha256, rules, graphs, categories, dict(+dropped))
 
 

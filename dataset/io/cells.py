@@ -1,7 +1,8 @@
-"""Columns of whatever type a file or DataFrame had, as Arrow text or lists of text."""
+"""Cells of any type as Arrow text or lists of text, and how CSV spells lists and formulas."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dataset.io.csv_cells import split_list
-
 TEXT = pa.large_string()
 TEXT_LIST = pa.list_(pa.string())
 _LISTS = (list, tuple, np.ndarray)
 _NAMING_KEYS = ("id", "name", "url", "src")
+
+FORMULA = r"^'*[=+\-@\t\r]"
+"""Text that a spreadsheet would run, or that would be taken for such text behind its guard."""
+
+GUARDED = r"""^(?:'+[=+\-@\t\r]|="[^"]*"$)"""
+"""Cells that `unguard_formula` changes. Some programs write ="007" to keep the zeros."""
+
+_BAR = re.compile(r"(?<!\\)(\\*+)\|")
+_TRAILING_BACKSLASHES = re.compile(r"(?<!\\)\\++\Z")
 
 
 def from_values(cells: Sequence[Any]) -> pa.Array:
@@ -58,13 +66,13 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return map_distinct(column.cast(TEXT).cast(pa.float64()), text_of, TEXT)
     if pa.types.is_struct(column.type):
         column = pa.chunked_array([from_values(column.to_pylist())])
-    return pa.chunked_array([_tidy(chunk.cast(TEXT)) for chunk in column.chunks], TEXT)
+    return pa.chunked_array([_trimmed(chunk.cast(TEXT)) for chunk in column.chunks], TEXT)
 
 
 def as_lists(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if not is_list(column):
         column = as_text(column)
-        if pc.any(pc.match_substring(column, "\\|")).as_py():
+        if any_match(column, r"\\\|"):
             column = map_distinct(column, _items, TEXT_LIST)
         else:
             column = pc.split_pattern(pc.if_else(pc.equal(column, ""), None, column), "|")
@@ -108,7 +116,30 @@ def map_matching(
     return pa.chunked_array(chunks, texts.type)
 
 
-def _tidy(texts: pa.Array) -> pa.Array:
+def unguard_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") else cell[2:-1]
+
+
+def join_list(items: Iterable[str]) -> str:
+    r"""Join with `|`. A bar in an item becomes `\|`, and backslashes before any bar are doubled."""
+    *leading, last = [_BAR.sub(r"\1\1\\|", item) for item in items] or [""]
+    return "|".join([*(_TRAILING_BACKSLASHES.sub(r"\g<0>\g<0>", item) for item in leading), last])
+
+
+def split_list(cell: str) -> list[str]:
+    first, *rest = _BAR.split(cell)
+    items = [first]
+    for backslashes, text in zip(rest[::2], rest[1::2], strict=True):
+        kept, escaped = divmod(len(backslashes), 2)
+        items[-1] += "\\" * kept
+        if escaped:
+            items[-1] += f"|{text}"
+        else:
+            items.append(text)
+    return items
+
+
+def _trimmed(texts: pa.Array) -> pa.Array:
     texts = texts.fill_null("") if texts.null_count else texts
     characters = texts.buffers()[2]
     if characters and not np.frombuffer(characters, np.uint8).all():

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from dataset.columns import TEXT
-from dataset.io.formats.columnar import read_frame
+from dataset.io.formats import read_table
 from dataset.io.headers import Layout, TableSpec
 from dataset.io.input_file import InputFile
-from dataset.io.reading import read_table
 
 _COLUMNS = ("left_shop", "right_shop", "left_id", "right_id", "relation", "verdict")
 _LAYOUT = Layout(
@@ -23,13 +22,8 @@ def read_verdicts(file: InputFile | pd.DataFrame | None) -> pd.DataFrame:
     """Rows without a verdict are left out, so a table of links with one more column will do."""
     if file is None:
         return pd.DataFrame(columns=list(_COLUMNS), dtype=TEXT)
-    wanted = TableSpec([_LAYOUT])
-    table = (
-        read_table(file, wanted)
-        if isinstance(file, InputFile)
-        else read_frame("feedback", file, wanted)
-    )
-    verdicts = pd.DataFrame({name: pd.Series(table.text(name), dtype=TEXT) for name in _COLUMNS})
+    table = read_table(file, TableSpec([_LAYOUT]), "feedback")
+    verdicts = table.text_frame(*_COLUMNS)
     for column, words in _WORDS.items():
         typed = verdicts[column]
         verdicts[column] = typed.str.casefold().map(words).astype(TEXT)

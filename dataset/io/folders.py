@@ -12,7 +12,7 @@ from dataset.errors import InputError
 from dataset.io.writing import staged
 
 MANIFEST = "manifest.json"
-_FILE_MANAGER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_FILE_MANAGER_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class FolderFormat:
         manifest = self._manifest(folder)
         ours = manifest["sha256"] if manifest else {}
         for name, path in _files(folder):
-            if path.name in _FILE_MANAGER_LITTER or (manifest and name == MANIFEST):
+            if path.name in _FILE_MANAGER_FILES or (manifest and name == MANIFEST):
                 continue
             if name not in ours or sha256(path) != ours[name]:
                 fault = "has been edited" if name in ours else f"is not part of a {self.name}"

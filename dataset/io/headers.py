@@ -11,7 +11,7 @@ ColumnMapping = Mapping[str, str]
 """The user's `--column` choices: a header for a column, or "" to leave that column out."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """One kind of table. Names match whatever their case, spacing and punctuation."""
 
@@ -19,11 +19,11 @@ class Layout:
     columns: Mapping[str, Sequence[str]]
     """The headers under which each column is found, best first; `*x` is any that ends in x."""
     required: Collection[str]
-    marks: Collection[str] = ()
+    signature: Collection[str] = ()
     """Headers that must all be there for a file to be of this kind; `a|b` is either."""
 
-    def is_marked(self, keys: Collection[str]) -> bool:
-        return all(any(header_key(name) in keys for name in m.split("|")) for m in self.marks)
+    def has_signature(self, keys: Collection[str]) -> bool:
+        return all(any(header_key(name) in keys for name in m.split("|")) for m in self.signature)
 
 
 class MissingColumnError(InputError):
@@ -74,7 +74,7 @@ class TableSpec:
 
     def _best(self, header: Sequence[str]) -> tuple[Layout, dict[str, int]]:
         keys = list(map(header_key, header))
-        layout = next((x for x in self.layouts if x.is_marked(keys)), self.layouts[-1])
+        layout = next((x for x in self.layouts if x.has_signature(keys)), self.layouts[-1])
         positions = {}
         for column in {**layout.columns, **self.choices}:
             usual = layout.columns.get(column, ())
@@ -84,6 +84,11 @@ class TableSpec:
             if (position := next(found, None)) is not None:
                 positions[column] = position
         return layout, positions
+
+
+def aliases(**headers: str) -> dict[str, list[str]]:
+    """A layout's columns, from each one's headers with commas between them."""
+    return {column: listed.split(", ") for column, listed in headers.items()}
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """The wanted columns of a file, and what is needed to point at a bad cell."""
 
+import re
 import reprlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -7,13 +8,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataset.errors import InputError
 from dataset.io import cells
-from dataset.io.headers import Layout
+from dataset.io.headers import Layout, TableSpec
 from dataset.normalize import numbers
+
+_TOTAL = re.compile(r"(?i)(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt|totale|totaal):?")
+_FIGURE = re.compile(r"[\W\d]*(?:(?:items|products|rows)\W*)?")
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,21 @@ class Table:
     """Whether the format suggests that the point in 1.234 is a decimal point."""
     skipped: Counter[str] = field(default_factory=Counter)
     """How many rows were left out, by reason."""
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        header: Sequence[str],
+        column_at: Callable[[int], pa.ChunkedArray],
+        spec: TableSpec,
+        place: Callable[[int], str] = lambda record: f"row {record + 1}",
+    ) -> Self:
+        """Only the columns that `spec` wants are fetched, by their position in `header`."""
+        layout, positions = spec.match(name, header)
+        headers = {column: header[position] for column, position in positions.items()}
+        columns = {column: column_at(position) for column, position in positions.items()}
+        return cls(name, layout, header, headers, columns, place)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -70,6 +90,9 @@ class Table:
             return cells.as_text(found)
         except pa.ArrowException as error:
             raise InputError(f"{self.name}: {self.headers[column]!r} is not text") from error
+
+    def text_frame(self, *columns: str) -> pd.DataFrame:
+        return pd.DataFrame({name: pd.Series(self.text(name), dtype="str") for name in columns})
 
     def lists(self, column: str) -> pa.ChunkedArray:
         is_list = column in self and cells.is_list(self.columns[column])
@@ -110,6 +133,37 @@ class Table:
                 raise self.error(record, f"{column} {reprlib.repr(text)} {problem}") from None
 
         return cells.map_distinct(texts, located, result or pa.float64())
+
+
+def without_non_records(table: Table) -> Table:
+    """Leave out the rows that people and spreadsheets put around and between records."""
+    if not len(table):
+        return table
+    table = table.without(_rows_that_are(table, dict.fromkeys(table.columns, "")), "empty")
+    table = table.without(_rows_that_are(table, table.headers), "the header again")
+    while len(table) > 1 and _ends_in_a_total(table):
+        table = table.without(np.arange(len(table)) == len(table) - 1, "a total")
+    return table
+
+
+def _rows_that_are(table: Table, texts: dict[str, str]) -> np.ndarray:
+    rows = np.ones(len(table), dtype=bool)
+    for name, column in table.columns.items():
+        if rows.any():
+            found = cells.as_text(column if rows.all() else column.filter(rows))
+            same = pc.equal(pc.utf8_ltrim(found, "\ufeff"), texts[name].strip())
+            rows[rows] = same.to_numpy()
+    return rows
+
+
+def _ends_in_a_total(table: Table) -> bool:
+    """Whether the last row says "Total", and otherwise holds figures at most."""
+    last = [column[-1].as_py().strip() for column in table.columns.values()]
+    words = [text for text in last if not _FIGURE.fullmatch(text)]
+    labelled = bool(words) and all(map(_TOTAL.fullmatch, words))
+    required = [table.columns[name][-1].as_py().strip() for name in table.layout.required]
+    # A product may be called Total, but then it has an id before that name.
+    return labelled and not (all(required) and not _TOTAL.fullmatch(required[0]))
 
 
 def _filtered(column: pa.ChunkedArray, keep: np.ndarray) -> pa.ChunkedArray:

@@ -5,7 +5,7 @@ import hashlib
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -19,8 +19,8 @@ import pyarrow.compute as pc
 
 from dataset.errors import InputError
 from dataset.io import cells
-from dataset.io.csv_cells import FORMULA, guard_formula, join_list
-from dataset.io.extensions import Format, format_of, is_gzipped
+from dataset.io.cells import FORMULA, join_list
+from dataset.io.input_file import extension
 
 _BATCH_ROWS = 20_000
 _EXCEL_ROWS = 1_048_575
@@ -30,7 +30,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False, default=lambda moment: moment.is
 
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:
     """Refuse, before any work is done, a file that cannot or must not be written."""
-    format_of(path)
+    _writer(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a file")
     if path.exists() and any(source.exists() and source.samefile(path) for source in inputs):
@@ -38,13 +38,12 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    write, columns = _WRITERS[format_of(path)], _arrow(table)
+    write, columns = _writer(path), _arrow(table)
+    is_gzipped = path.suffix.lower() == ".gz"
     with staged(path) as draft:
         with (
             draft.open("wb") as plain,
-            gzip.GzipFile("", "wb", 6, plain, 0)
-            if is_gzipped(path)
-            else nullcontext(plain) as file,
+            gzip.GzipFile("", "wb", 6, plain, 0) if is_gzipped else plain as file,
         ):
             write(columns, file)
         draft.replace(path.resolve())
@@ -59,7 +58,7 @@ def write_bytes(content: bytes, path: Path) -> None:
 def csv_sha256(table: pd.DataFrame) -> str:
     """The checksum of the CSV file that `write_table` would write."""
     digest = hashlib.sha256()
-    _WRITERS[Format.CSV](_arrow(table), SimpleNamespace(write=digest.update))
+    WRITERS[".csv"](_arrow(table), SimpleNamespace(write=digest.update))
     return digest.hexdigest()
 
 
@@ -72,6 +71,14 @@ def staged(path: Path) -> Iterator[Path]:
         yield Path(folder, "draft")
 
 
+def _writer(path: Path) -> Callable[[pa.Table, Any], None]:
+    if extension(path) not in WRITERS:
+        raise InputError(
+            f"{path}: the name must end in one of {', '.join(WRITERS)}, or that and .gz"
+        )
+    return WRITERS[extension(path)]
+
+
 def _arrow(table: pd.DataFrame) -> pa.Table:
     # pandas cannot read back its own note about list columns, so the note is left out.
     return pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
@@ -82,9 +89,8 @@ def _delimited(table: pa.Table, file: Any, separator: str) -> None:
         cell, end, nothing = (pa.scalar(text, cells.TEXT) for text in (separator, "\r\n", ""))
         rows = pc.binary_join_element_wise(*(_csv_cells(c, separator) for c in columns), cell)
         ended = pc.binary_join_element_wise(rows, nothing, end).combine_chunks()
-        return pc.binary_join(pa.LargeListArray.from_arrays([0, len(ended)], ended), nothing)[
-            0
-        ].as_buffer()
+        whole = pa.LargeListArray.from_arrays([0, len(ended)], ended)
+        return pc.binary_join(whole, nothing)[0].as_buffer()
 
     file.write(lines(pa.chunked_array([[name]]) for name in table.column_names))
     for start in range(0, len(table), _BATCH_ROWS):
@@ -96,7 +102,7 @@ def _csv_cells(column: pa.ChunkedArray, separator: str) -> pa.ChunkedArray:
     texts = column.cast(cells.TEXT).fill_null("")
     if column.type not in (pa.string(), cells.TEXT):
         return texts
-    texts = cells.map_matching(texts, FORMULA, guard_formula)
+    texts = cells.map_matching(texts, FORMULA, lambda text: f"'{text}")
     # Where a semicolon or tab is the usual separator, a spreadsheet would start a cell after one.
     needs_quotes = pc.match_substring_regex(texts, f'["\r\n;\t{separator}]')
     if not pc.any(needs_quotes).as_py():
@@ -115,7 +121,7 @@ def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if not cells.is_list(column):
         return column
     lists = column.cast(cells.TEXT_LIST)
-    if pc.any(pc.match_substring_regex(pc.list_flatten(lists), r"[|\\]")).as_py():
+    if cells.any_match(pc.list_flatten(lists), r"[|\\]"):
         return pa.chunked_array([[join_list(items or []) for items in lists.to_pylist()]])
     return pc.binary_join(lists, "|")
 
@@ -173,11 +179,11 @@ def _excel(table: pa.Table, file: Any) -> None:
     file.write(content.getvalue())
 
 
-_WRITERS: dict[Format, Callable[[pa.Table, Any], None]] = {
-    Format.CSV: partial(_delimited, separator=","),
-    Format.TSV: partial(_delimited, separator="\t"),
-    Format.JSON: _json,
-    Format.JSON_LINES: _json_lines,
-    Format.PARQUET: _parquet,
-    Format.EXCEL: _excel,
+WRITERS: dict[str, Callable[[pa.Table, Any], None]] = {
+    ".csv": partial(_delimited, separator=","),
+    ".tsv": partial(_delimited, separator="\t"),
+    ".json": _json,
+    ".jsonl": _json_lines,
+    ".parquet": _parquet,
+    ".xlsx": _excel,
 }

@@ -25,7 +25,7 @@ _LINK_KINDS = {
 }
 _PRICE = re.compile(r"(?:from )?\$?(\d[\d,]*(?:\.\d+)?)(?: - \$[\d,.]+)?")
 _BYLINE = re.compile(r"^(?:by |Brand: |Visit (?:Amazon's|the) (?=.* (?:Page|Store)$))")
-_SCRAP = re.compile(r'^<\w+ |" ?/>$|^var \w+ =')
+_MARKUP_FRAGMENT = re.compile(r'^<\w+ |" ?/>$|^var \w+ =')
 
 
 def is_amazon_product(record: dict[str, Any]) -> bool:
@@ -50,7 +50,7 @@ def amazon_product(record: dict[str, Any]) -> Product:
     images = (code(record, key) for key in ("imUrl", "imageURLHighRes", "imageURL", "image"))
     return Product(
         id=code(record, "asin") or code(record, "parent_asin"),
-        title="" if _SCRAP.search(code(record, "title")) else text(record, "title"),
+        title="" if _MARKUP_FRAGMENT.search(code(record, "title")) else text(record, "title"),
         description=" ".join(
             part for key in ("description", "feature", "features") for part in texts(record, key)
         ),

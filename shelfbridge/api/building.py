@@ -21,9 +21,8 @@ from dataset.io.graph_folder import (
 from dataset.io.headers import ColumnMapping
 from dataset.location import Location
 from recsys.evaluation.partition import partition_by_brand
-from shelfbridge.api.sources import Opened, PathLike, Source, open_source
-from shelfbridge.output.card.page import write_card
-from shelfbridge.output.card.shape import Shape
+from shelfbridge.api.sources import LoadedSource, PathLike, Source, open_source
+from shelfbridge.output.card.page import GraphStatistics, write_card
 from shelfbridge.progress import tracked, working
 
 logger = logging.getLogger(__name__)
@@ -49,7 +48,31 @@ def build(
     encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
-    """Write one graph per category. Returns every category, with the reason if it is `left_out`."""
+    """Write a dataset folder with one recommendation graph for each category.
+
+    Args:
+        source: A stored shop's name, a catalogue file or its URL, or a DataFrame.
+        out: The folder to write. It may replace an earlier, unedited dataset.
+        min_products: Categories with fewer products are left out.
+        min_brands: Categories with fewer brands are left out.
+        depth: Cuts category paths to this many levels; 0 makes one graph of the whole shop.
+        kinds: The kinds of link that make edges; by default all but `filler`.
+        max_links: Only so many of a product's first links to known products count.
+        formats: Any of `csv`, `graphml` and `npz`, to write beside Parquet.
+        partitions: How many of `experiment`'s partitions by brand to write, from seed 0.
+        note: Credit, licence or dates, for the dataset card.
+        links: A file or DataFrame of further links, with `source` and `target` columns.
+        columns: Your header for a catalogue column, such as `{"id": "Artikel"}`.
+        encoding: The encoding of text files.
+        db: The store's path or database URL; by default as for the command line.
+
+    Returns:
+        A row for each `category`: its numbers of `products`, `brands` and `edges`, and in
+        `left_out` the reason if it has no graph.
+
+    Example:
+        >>> categories = shelfbridge.build("theirs", out="graphs", depth=2)
+    """
     rules = GraphRules(min_products, min_brands, depth, max_links)
     kinds = _names(kinds)
     formats = _names([name.lower() for name in _names(formats)])
@@ -69,12 +92,12 @@ def build(
         "formats": formats,
         "partitions": partitions,
     }
-    folders, shapes = subfolders(built), []
+    folders, statistics = subfolders(built), []
     with writing_graphs(built, folder, **record) as draft:
         for graph in tracked(built.graphs, "Categories"):
-            write_graph(graph, draft / folders[graph.name], formats, _sides(graph, partitions))
-            shapes.append(Shape.of(graph))
-        write_card(draft, built, shapes, record)
+            write_graph(graph, draft / folders[graph.name], formats, _partitions(graph, partitions))
+            statistics.append(GraphStatistics.of(graph))
+        write_card(draft, built, statistics, record)
     return built.categories
 
 
@@ -84,7 +107,7 @@ def graphs_of(
     return _built(open_source(source, db, columns=columns), rules)
 
 
-def _built(opened: Opened, rules: GraphRules, kinds: Collection[str] = ()) -> CategoryGraphs:
+def _built(opened: LoadedSource, rules: GraphRules, kinds: Collection[str] = ()) -> CategoryGraphs:
     catalogue = only_kinds(opened.catalogue, kinds) if kinds else opened.catalogue
     built = build_graphs(catalogue, rules, source_sha256=opened.sha256())
     for reason, count in built.categories["left_out"].value_counts().items():
@@ -95,14 +118,14 @@ def _built(opened: Opened, rules: GraphRules, kinds: Collection[str] = ()) -> Ca
     return built
 
 
-def _sides(graph: Catalogue, seeds: int) -> pd.DataFrame | None:
-    """The cuts that `experiment` makes with the same seeds."""
-    cuts = (partition_by_brand(graph, np.random.default_rng(seed)) for seed in range(seeds))
+def _partitions(graph: Catalogue, seeds: int) -> pd.DataFrame | None:
+    """The partitions that `experiment` makes with the same seeds."""
+    splits = (partition_by_brand(graph, np.random.default_rng(seed)) for seed in range(seeds))
     sides = [
         pd.DataFrame(
-            {"seed": seed, "id": graph.ids, "side": np.where(cut.on_right, "right", "left")}
+            {"seed": seed, "id": graph.ids, "side": np.where(split.on_right, "right", "left")}
         )
-        for seed, cut in enumerate(cuts)
+        for seed, split in enumerate(splits)
     ]
     return pd.concat(sides) if sides else None
 

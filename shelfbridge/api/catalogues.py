@@ -9,12 +9,11 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.columns import LINK_COLUMNS
 from dataset.errors import InputError
-from dataset.io.catalogues import CatalogueFile
 from dataset.io.catalogues.links import is_link_header, read_links, with_links
-from dataset.io.catalogues.outcome import check_choices
-from dataset.io.extensions import READ, extension
+from dataset.io.catalogues.reading import CatalogueFile, check_choices, read_catalogue_file
+from dataset.io.formats import EXTENSIONS
 from dataset.io.headers import ColumnMapping, MissingColumnError
-from dataset.io.input_file import InputFile, is_url
+from dataset.io.input_file import InputFile, extension, is_url
 from dataset.io.writing import write_table
 from dataset.location import Location
 from dataset.store import Store
@@ -25,7 +24,6 @@ from shelfbridge.api.sources import (
     checked_output,
     name_of,
     open_source,
-    read_input,
 )
 from shelfbridge.progress import working
 
@@ -40,30 +38,45 @@ def import_catalogues(
     encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
-    """Add products to a shop, all or none, and return what was read from each file.
+    """Add the products of files to a stored shop: all of them or, on an error, none.
 
     A product that is already stored changes only in the columns that its file has.
-    With `replace` the files are the whole shop, and its other products are dropped.
+
+    Args:
+        *files: Catalogue files or their URLs, DataFrames, files of links, or saved pages.
+        shop: The shop's name in the store. A new name makes a new shop.
+        replace: Whether the files are the whole shop, so that its other products are dropped.
+        links: A file or DataFrame of further links, with `source` and `target` columns.
+        columns: Your header for a catalogue column, such as `{"id": "Artikel"}`.
+        encoding: The encoding of text files.
+        db: The store's path or database URL; by default as for the command line.
+
+    Returns:
+        A row for each `file`: its `format`, the numbers of `products`, `links` and `skipped`
+        rows, and `remarks` on the columns that were read.
+
+    Example:
+        >>> shelfbridge.import_catalogues("products_export.csv", shop="ours")
     """
     parts, link_files = _read_all(files, columns, encoding)
     link_files += [] if links is None else [as_input(links, encoding)]
     if not parts and not link_files:
         raise InputError("name a file to import")
-    report = [_described(part) for part in parts]
+    summary = [_described(part) for part in parts]
     catalogues = [part.catalogue for part in parts] or [_stored(shop, db)]
     for file in link_files:
         table = read_links(file)
         catalogues, unused = with_links(catalogues, table)
         remarks = f"skipped {unused:,}: from an unknown product" if unused else ""
-        report.append((name_of(file), "links", 0, len(table) - unused, unused, remarks))
+        summary.append((name_of(file), "links", 0, len(table) - unused, unused, remarks))
 
     linked = LINK_COLUMNS if link_files else ()
     stated = [(*part.stated, *linked) for part in parts] or [linked]
-    source = f"import {', '.join(name for name, *_ in report)}"
+    source = f"import {', '.join(name for name, *_ in summary)}"
     with Store(db, create=True) as store:
         store.save_all(shop, source, zip(catalogues, stated, strict=True), complete=replace)
     return pd.DataFrame(
-        report, columns=["file", "format", "products", "links", "skipped", "remarks"]
+        summary, columns=["file", "format", "products", "links", "skipped", "remarks"]
     )
 
 
@@ -77,7 +90,22 @@ def export(
     encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
-    """A source's products with the catalogue columns, by id."""
+    """Read a source's products, and perhaps write them to a file.
+
+    Args:
+        source: A stored shop's name, a catalogue file or its URL, or a DataFrame.
+        out: A .csv, .tsv, .json, .jsonl, .parquet or .xlsx file to write, with or without .gz.
+        links: A file or DataFrame of further links, with `source` and `target` columns.
+        columns: Your header for a catalogue column, such as `{"id": "Artikel"}`.
+        encoding: The encoding of text files.
+        db: The store's path or database URL; by default as for the command line.
+
+    Returns:
+        A row for each product with the catalogue columns, sorted by `id`.
+
+    Example:
+        >>> products = shelfbridge.export("ours", out="ours.xlsx")
+    """
     path = checked_output(out, db, source, links)
     opened = open_source(source, db, columns=columns, encoding=encoding, links=links)
     return _written(opened.catalogue.to_frame(), path)
@@ -91,9 +119,20 @@ def status(
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """Each shop's counts, field coverage, last run, and how many products that run changed.
+    """Summarise the shops in the store.
 
-    With `changes`, a row for each of those products instead.
+    Args:
+        shop: One shop's name; by default all shops.
+        changes: Whether to list the products that the last run changed instead.
+        out: A table file to write, as for `export`.
+        db: The store's path or database URL; by default as for the command line.
+
+    Returns:
+        A row for each shop: its counts, field coverage, last run, and how many products that
+        run changed. With `changes`, a row for each of those products.
+
+    Example:
+        >>> changed = shelfbridge.status("theirs", changes=True)
     """
     path = checked_output(out, db)
     with Store(db) as store:
@@ -116,7 +155,7 @@ def _read_all(
             continue
         file = as_input(source, encoding)
         try:
-            parts.append(read_input(file, columns))
+            parts.append(read_catalogue_file(file, columns))
         except MissingColumnError as error:
             if not is_link_header(error.header):
                 raise
@@ -129,7 +168,7 @@ def _as_pages(source: Source) -> Path | None:
     if isinstance(source, pd.DataFrame) or is_url(source):
         return None
     path = Path(source).expanduser()
-    if extension(path) in READ and not path.is_dir():
+    if extension(path) in EXTENSIONS and not path.is_dir():
         return None
     from crawler.pages.saved import is_saved_page  # tables need none of the page parsers
 

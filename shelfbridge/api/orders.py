@@ -6,15 +6,13 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 import pyarrow as pa
 
-from dataset.io.formats.columnar import read_frame
+from dataset.io.formats import read_table
 from dataset.io.headers import TableSpec
-from dataset.io.input_file import InputFile
-from dataset.io.orders.layouts import LAYOUTS
+from dataset.io.orders.order_lines import LAYOUTS
 from dataset.io.orders.purchases import orders_of
-from dataset.io.reading import read_table
 from dataset.io.table import Table
 from dataset.orders import Orders
-from shelfbridge.api.sources import Source
+from shelfbridge.api.sources import Source, as_input
 
 logger = logging.getLogger(__name__)
 
@@ -43,10 +41,8 @@ def load_orders(
     return orders
 
 
-def load_table(source: Source, wanted: TableSpec, encoding: str = "utf-8") -> Table:
-    if isinstance(source, pd.DataFrame):
-        return read_frame("the DataFrame", source, wanted)
-    return read_table(InputFile.of(source, encoding), wanted)
+def load_table(source: Source, spec: TableSpec, encoding: str = "utf-8") -> Table:
+    return read_table(as_input(source, encoding), spec)
 
 
 def ids_of(items: Collection[str]) -> list[str]:

@@ -9,12 +9,11 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.io.catalogues import CatalogueFile, read_catalogue_file, read_catalogue_frame
 from dataset.io.catalogues.links import read_links, with_links
-from dataset.io.catalogues.outcome import check_choices
-from dataset.io.extensions import READ, extension
+from dataset.io.catalogues.reading import check_choices, read_catalogue_file
+from dataset.io.formats import EXTENSIONS
 from dataset.io.headers import ColumnMapping
-from dataset.io.input_file import InputFile, is_url
+from dataset.io.input_file import InputFile, extension, is_url
 from dataset.io.writing import check_destination, csv_sha256
 from dataset.location import Location, store_location
 
@@ -27,7 +26,7 @@ Source = pd.DataFrame | PathLike
 
 
 @dataclass(frozen=True)
-class Opened:
+class LoadedSource:
     """A source's catalogue, and where it comes from."""
 
     catalogue: Catalogue
@@ -59,10 +58,10 @@ def open_source(
     encoding: str = "utf-8",
     links: Source | None = None,
     only_source: bool = True,
-) -> Opened:
+) -> LoadedSource:
     if isinstance(source, pd.DataFrame) or is_url(source) or _as_file(source):
         file = as_input(source, encoding)
-        read = read_input(file, columns, frame_name)
+        read = read_catalogue_file(file, columns, frame_name)
         if only_source:
             check_choices([read], columns)
         if read.is_notable:
@@ -70,7 +69,9 @@ def open_source(
         described = (
             f"{read.catalogue.name} ({read.format}), which does not say when it was collected"
         )
-        opened = Opened(read.catalogue, [described], file if isinstance(file, InputFile) else None)
+        opened = LoadedSource(
+            read.catalogue, [described], file if isinstance(file, InputFile) else None
+        )
     else:
         opened = _stored(str(source), db)
     if links is None:
@@ -79,7 +80,7 @@ def open_source(
     (linked,), unused = with_links([opened.catalogue], read_links(link_file))
     if unused:
         logger.info("Links skipped for starting at an unknown product: %d", unused)
-    return Opened(linked, [*opened.sources, f"Links from {name_of(link_file)}"])
+    return LoadedSource(linked, [*opened.sources, f"Links from {name_of(link_file)}"])
 
 
 def changes_of(source: Source, db: Location) -> pd.DataFrame | None:
@@ -100,14 +101,6 @@ def name_of(file: InputFile | pd.DataFrame) -> str:
     return file.short_name if isinstance(file, InputFile) else "the DataFrame"
 
 
-def read_input(
-    file: InputFile | pd.DataFrame, columns: ColumnMapping | None, frame_name: str = "the DataFrame"
-) -> CatalogueFile:
-    if isinstance(file, InputFile):
-        return read_catalogue_file(file, columns)
-    return read_catalogue_frame(frame_name, file, columns)
-
-
 def checked_output(out: PathLike | None, db: Location, *sources: Source | None) -> Path | None:
     """`out` as a path, once it is known to be a table file that is not one of the inputs."""
     if out is None:
@@ -117,12 +110,12 @@ def checked_output(out: PathLike | None, db: Location, *sources: Source | None) 
     return path
 
 
-def _stored(shop: str, db: Location) -> Opened:
+def _stored(shop: str, db: Location) -> LoadedSource:
     from dataset.store import Store  # two files need no database, nor the time to import one
 
     try:
         with Store(db) as store:
-            return Opened(store.load(shop), store.sources(shop))
+            return LoadedSource(store.load(shop), store.sources(shop))
     except InputError as error:
         raise InputError(f"{shop} is not a file, and {error}") from error
 
@@ -132,5 +125,5 @@ def _as_file(source: Source | None) -> Path | None:
     if source is None or isinstance(source, pd.DataFrame) or is_url(source):
         return None
     path = Path(source).expanduser()
-    is_file = not isinstance(source, str) or extension(path) in READ or path.is_file()
+    is_file = not isinstance(source, str) or extension(path) in EXTENSIONS or path.is_file()
     return path if is_file else None

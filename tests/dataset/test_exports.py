@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dataset.catalogue import Catalogue
-from dataset.io.catalogues import read_catalogue, read_catalogue_file
+from dataset.io.catalogues.reading import read_catalogue, read_catalogue_file
 from dataset.io.input_file import InputFile
 from dataset.normalize.text import plain_text
 from dataset.platforms.amazon import amazon_product

@@ -6,7 +6,7 @@ import pytest
 from xlsxwriter import Workbook
 
 from dataset.errors import InputError
-from dataset.io.catalogues import read_catalogue, read_catalogue_file
+from dataset.io.catalogues.reading import read_catalogue, read_catalogue_file
 from dataset.io.input_file import InputFile
 from tests.support.catalogues import catalogue
 

@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 
 from dataset.catalogue import Catalogue
 from dataset.io.catalogues import read_catalogue
-from dataset.io.csv_cells import join_list, split_list
-from dataset.io.extensions import WRITTEN
-from dataset.io.writing import write_table
+from dataset.io.cells import join_list, split_list
+from dataset.io.writing import WRITERS, write_table
 from tests.support.catalogues import catalogue
 from tests.support.products import product_lists
 
 
-@pytest.mark.parametrize("suffix", [*WRITTEN, ".csv.gz", ".parquet.gz", ".xlsx.gz"])
+@pytest.mark.parametrize("suffix", [*WRITERS, ".csv.gz", ".parquet.gz", ".xlsx.gz"])
 @settings(max_examples=20)
 @given(products=product_lists)
 def test_what_is_written_reads_back(suffix, products):

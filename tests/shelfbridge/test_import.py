@@ -133,6 +133,6 @@ def test_a_url_that_gives_no_file(served, path, cause):
 
 
 def test_a_download_past_the_limit_is_refused(served, monkeypatch):
-    monkeypatch.setattr("dataset.io.origin.MAX_BYTES_AT_ONCE", 10)
+    monkeypatch.setattr("dataset.io.input_file.MAX_BYTES_AT_ONCE", 10)
     with pytest.raises(InputError, match="download it first"):
         shelfbridge.export(f"http://{served}/{file('a.csv', SHOP)}")

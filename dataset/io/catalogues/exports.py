@@ -7,28 +7,88 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dataset.columns import Columns
+from dataset.columns import REQUIRED_COLUMNS, Columns
 from dataset.io import cells
-from dataset.io.catalogues import layouts
-from dataset.io.catalogues.tables import (
-    category_lists,
-    link_columns,
-    prose,
-    text_lists,
-    typed_columns,
-)
+from dataset.io.catalogues import conversion
+from dataset.io.catalogues.conversion import OWN, TABLE, USUAL_HEADERS, typed_columns
+from dataset.io.headers import Layout, aliases
 from dataset.io.table import Table
 from dataset.platforms.woocommerce import describe
 from dataset.product import COMPLEMENTARY, CROSS_SELL, RELATED, UPSELL
 
+SHOPIFY = Layout(
+    "Shopify",
+    aliases(
+        id="Handle, URL handle",
+        title="Title",
+        description="Body (HTML), Description",
+        brand="Vendor",
+        categories="Product Category",
+        type="Type",
+        google_category="Google Shopping / Google Product Category",
+        related="*product_recommendation.related_products",
+        complementary="*product_recommendation.complementary_products",
+        price="Variant Price, Price",
+        sku="Variant SKU, SKU",
+        gtin="Variant Barcode, Variant Barcodes, Barcode, Barcodes",
+        model="Google Shopping / MPN, Google Shopping / Manufacturer part number (MPN)",
+        image="Image Src, Product image URL",
+        review_count="*metafields.reviews.rating_count",
+        stock="Variant Inventory Qty, Inventory quantity",
+        stock_tracker="Variant Inventory Tracker, Inventory tracker",
+        oversell="Variant Inventory Policy, Continue selling when out of stock",
+        published="Published, Published on online store",
+        status="Status",
+    ),
+    REQUIRED_COLUMNS,
+    signature=(
+        "Handle|URL handle",
+        "URL handle|Body (HTML)|Option1 Value|Variant Price|Variant SKU",
+    ),
+)
+
+WOOCOMMERCE = Layout(
+    "WooCommerce",
+    aliases(
+        id="ID, SKU",
+        title="Name",
+        type="Type",
+        variant_of="Parent",
+        description="Description",
+        short_description="Short description",
+        brand="Brands, Brand",
+        categories="Categories",
+        upsells="Upsells",
+        cross_sells="Cross-sells",
+        price="Regular price",
+        sale_price="Sale price",
+        sale_dates="Date sale price ends",
+        sku="SKU",
+        image="Images",
+        available="In stock?",
+    )
+    | {"gtin": ["GTIN, UPC, EAN, or ISBN"]},
+    REQUIRED_COLUMNS,
+    signature=("Type", "Name", "Parent|Upsells|Cross-sells|Visibility in catalog|Is featured?"),
+)
+
+MERCHANT = Layout(
+    "Google Merchant",
+    USUAL_HEADERS
+    | aliases(
+        categories="product type",
+        google_category="google product category",
+        related="related product",
+        sale_price="sale price",
+        sale_dates="sale price effective date",
+    ),
+    REQUIRED_COLUMNS,
+    signature=("id", "link", "image link|item group id|google product category|related product"),
+)
+
 _WOOCOMMERCE_COMMA = re.compile(r"(?<!\\),")
 _WOOCOMMERCE_NEWLINE = re.compile(r"\\(\\?)n")
 _MERCHANT_LINK = re.compile(r"(\w+)\s*:\s*(id|gtin)\s*:\s*([^,]*[^,\s])")
-
-
-def catalogue_columns(table: Table) -> tuple[Table, Columns]:
-    """The rows that count, and their typed columns. A variant names its product in `variant_of`."""
-    return _READERS.get(table.layout.name, _any_table)(table)
 
 
 def _any_table(table: Table) -> tuple[Table, Columns]:
@@ -86,11 +146,14 @@ def _woocommerce(table: Table) -> tuple[Table, Columns]:
     typed = typed_columns(table, leave=["categories", "description", "image"])
     typed |= {"variant_of": table.text("variant_of")} | _current_price(table)
     if unescaped:
-        both = (prose(table, name).to_pylist() for name in ("short_description", "description"))
+        both = (
+            conversion.free_text(table, name).to_pylist()
+            for name in ("short_description", "description")
+        )
         typed["description"] = pa.chunked_array([list(map(describe, *both))], cells.TEXT)
     if "categories" in table:
         paths = table.parsed("categories", _woocommerce_list, cells.TEXT_LIST)
-        typed["categories"] = category_lists(table, paths)
+        typed["categories"] = conversion.category_lists(table, paths)
     if "image" in table:
         typed["image"] = pc.replace_substring_regex(table.text("image"), r",\s.*", "")
     kinds = {"upsells": UPSELL, "cross_sells": CROSS_SELL}
@@ -113,7 +176,7 @@ def _merchant(table: Table) -> tuple[Table, Columns]:
     if "related" in table:
         ids = typed["id"].to_pylist()
         by_gtin = dict(zip(typed["gtin"].to_pylist(), ids, strict=True)) if "gtin" in typed else {}
-        typed |= link_columns(
+        typed |= conversion.link_columns(
             (
                 (by_gtin.get(target, target) if by == "gtin" else target, kind)
                 for kind, by, target in _MERCHANT_LINK.findall(",".join(row))
@@ -140,7 +203,7 @@ def _first_categories(table: Table, *columns: str) -> Columns:
         next((paths for paths in row if paths and not _is_placeholder(paths[0])), [])
         for row in zip(*choices, strict=True)
     )
-    return {"categories": category_lists(table, text_lists(first))}
+    return {"categories": conversion.category_lists(table, conversion.text_lists(first))}
 
 
 def _is_placeholder(path: str) -> bool:
@@ -152,14 +215,18 @@ def _links(table: Table, kinds: dict[str, str], split: Callable[[str], list[str]
     if table.columns.keys().isdisjoint(kinds):
         return {}
     rows = zip(*(table.text(column).to_pylist() for column in kinds), strict=True)
-    return link_columns(
+    return conversion.link_columns(
         [(t, kind) for cell, kind in zip(row, kinds.values(), strict=True) for t in split(cell)]
         for row in rows
     )
 
 
-_READERS = {
-    layouts.SHOPIFY.name: _shopify,
-    layouts.WOOCOMMERCE.name: _woocommerce,
-    layouts.MERCHANT.name: _merchant,
+EXPORTS: dict[Layout, Callable[[Table], tuple[Table, Columns]]] = {
+    OWN: _any_table,
+    SHOPIFY: _shopify,
+    WOOCOMMERCE: _woocommerce,
+    MERCHANT: _merchant,
+    TABLE: _any_table,
 }
+"""The first layout that a header fits counts. Its reader gives the rows to keep and their typed
+columns, where a variant names its product in `variant_of`."""

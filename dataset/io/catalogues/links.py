@@ -7,28 +7,36 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from dataset.columns import TEXT
 from dataset.errors import InputError
-from dataset.io.catalogues.layouts import LINKS
-from dataset.io.formats.columnar import read_frame
-from dataset.io.headers import MissingColumnError, TableSpec
+from dataset.io.formats import read_table
+from dataset.io.headers import Layout, MissingColumnError, TableSpec, aliases
 from dataset.io.input_file import InputFile
-from dataset.io.reading import read_table
-from dataset.io.table import Table
 from dataset.product import ALSO_SHOPPED
+
+LINKS = Layout(
+    "links",
+    aliases(
+        source="source, source id, from, from id, src, product id, id, item, product, sku, asin",
+        target="target, target id, to, to id, dst, related id, related, related item, "
+        "related product, related product id, related sku",
+        rank="rank, position",
+        kind="kind",
+    ),
+    required=("source", "target"),
+)
 
 
 def read_links(file: InputFile | pd.DataFrame) -> pd.DataFrame:
     """`source`, `target` and `kind`, in the order of the file's ranks or else of its rows."""
     try:
-        return _links(_table(file, TableSpec([LINKS])))
+        return _links(file, {})
     except MissingColumnError as error:
         if len(error.header) != 2:
             raise
         pair = dict(zip(LINKS.required, map(str.strip, error.header), strict=True))
     # Two columns need no header. If their first row is one, it links nothing that is known.
     first = pd.DataFrame([pair | {"kind": ALSO_SHOPPED}])
-    return pd.concat([first, _links(_table(file, TableSpec([LINKS], pair)))], ignore_index=True)
+    return pd.concat([first, _links(file, pair)], ignore_index=True)
 
 
 def is_link_header(header: Sequence[str]) -> bool:
@@ -42,9 +50,8 @@ def with_links(catalogues: Sequence[Catalogue], links: pd.DataFrame) -> tuple[li
     unused = int((~np.any(starts_in, axis=0)).sum())
     if unused == len(links):
         raise InputError("none of the links starts at a product of the catalogue; check the ids")
-    return [
-        _extended(c, links[here]) for c, here in zip(catalogues, starts_in, strict=True)
-    ], unused
+    pairs = zip(catalogues, starts_in, strict=True)
+    return [_extended(catalogue, links[here]) for catalogue, here in pairs], unused
 
 
 def _extended(catalogue: Catalogue, links: pd.DataFrame) -> Catalogue:
@@ -53,15 +60,8 @@ def _extended(catalogue: Catalogue, links: pd.DataFrame) -> Catalogue:
     return replace(catalogue, links=both.assign(rank=both.groupby("source").cumcount() + 1))
 
 
-def _table(file: InputFile | pd.DataFrame, wanted: TableSpec) -> Table:
-    if isinstance(file, InputFile):
-        return read_table(file, wanted)
-    return read_frame("the links' DataFrame", file, wanted)
-
-
-def _links(table: Table) -> pd.DataFrame:
-    links = pd.DataFrame(
-        {name: pd.Series(table.text(name), dtype=TEXT) for name in ("source", "target", "kind")}
-    )
+def _links(file: InputFile | pd.DataFrame, headers: dict[str, str]) -> pd.DataFrame:
+    table = read_table(file, TableSpec([LINKS], headers), "the links' DataFrame")
+    links = table.text_frame("source", "target", "kind")
     links = links.iloc[table.decimals("rank").to_numpy().argsort(kind="stable")]
     return links[links["target"] != ""].replace({"kind": {"": ALSO_SHOPPED}})

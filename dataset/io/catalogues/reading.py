@@ -2,10 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,33 +16,89 @@ from numpy.typing import NDArray
 from dataset.catalogue import Catalogue
 from dataset.columns import (
     COLUMNS,
+    LINK_COLUMNS,
     Columns,
     complete,
+    is_filled,
     positions,
     product_columns,
 )
 from dataset.errors import InputError
-from dataset.io.catalogues.exports import catalogue_columns
-from dataset.io.catalogues.layouts import CATALOGUE_LAYOUTS, OWN, TABLE
-from dataset.io.catalogues.outcome import CatalogueFile
+from dataset.io.catalogues.conversion import OWN, TABLE
+from dataset.io.catalogues.exports import EXPORTS
 from dataset.io.catalogues.variants import fold_variants
-from dataset.io.extensions import Format
-from dataset.io.formats.columnar import read_frame
-from dataset.io.formats.json_records import json_records
+from dataset.io.formats import format_of, read_table
 from dataset.io.formats.records import Record, in_batches, place_of, table_from_records
-from dataset.io.headers import ColumnMapping, TableSpec
+from dataset.io.headers import ColumnMapping, TableSpec, header_key
 from dataset.io.input_file import InputFile
-from dataset.io.reading import read_table
 from dataset.io.table import Table
 from dataset.platforms import amazon, shopify, woocommerce
 from dataset.product import Product
 
-_PLATFORMS = {
+JSON_PLATFORMS = {
     "Shopify JSON": (shopify.is_shopify_product, shopify.shopify_product),
     "WooCommerce JSON": (woocommerce.is_woocommerce_product, woocommerce.woocommerce_product),
     "Amazon metadata": (amazon.is_amazon_product, amazon.amazon_product),
 }
+"""For each platform: whether a file's first record is its product, and a record as a `Product`."""
 _REPEAT = "a repeat"
+_UNREAD_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class CatalogueFile:
+    """A catalogue, and how it was read."""
+
+    catalogue: Catalogue
+    format: str
+    stated: tuple[str, ...]
+    """The catalogue columns that the file has."""
+    headers: dict[str, str] = field(default_factory=dict)
+    """The file's own name for each column that was read."""
+    unread: tuple[str, ...] = ()
+    """The headers of a plain table that stand for no catalogue column."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    variants: int = 0
+    """The rows that were folded into another's product."""
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, file_format: str, skipped: Counter[str]) -> Self:
+        """For products that come without a header: a column is stated if any of them fills it."""
+        filled = {name for name, column in catalogue.products.items() if is_filled(column).any()}
+        filled |= set(LINK_COLUMNS if len(catalogue.links) else ())
+        return cls(
+            catalogue, file_format, tuple(c for c in COLUMNS if c in filled), skipped=skipped
+        )
+
+    def maps(self, column: str, header: str) -> bool:
+        return header_key(self.headers.get(column, "")) == header_key(header)
+
+    @property
+    def is_notable(self) -> bool:
+        """Whether reading took any decision that the user may not expect."""
+        as_named = self.headers and all(self.maps(column, column) for column in self.headers)
+        return bool(self.skipped or self.variants or not as_named)
+
+    def remarks(self) -> Iterator[str]:
+        renamed = {
+            c: f"{c}={header!r}" for c, header in self.headers.items() if not self.maps(c, c)
+        }
+        taken = (renamed.get(column, column) for column in self.stated if column != "related_kinds")
+        yield f"columns {', '.join(taken)}"
+        if self.unread:
+            shown = ", ".join(map(repr, self.unread[:_UNREAD_SHOWN]))
+            yield f"not read (see --column): {shown}{', …' if self.unread[_UNREAD_SHOWN:] else ''}"
+        if self.variants:
+            yield f"rows of variants and images folded into their products: {self.variants:,}"
+        for reason, rows in self.skipped.items():
+            yield f"skipped {rows:,}: {reason}"
+
+
+def check_choices(files: Sequence[CatalogueFile], choices: ColumnMapping | None) -> None:
+    """A `--column` may serve only some of the files, but one that serves none is a mistake."""
+    for column, header in (choices or {}).items():
+        if header and not any(file.maps(column, header) for file in files):
+            raise InputError(f"--column {column}={header}: no table has a column of that name")
 
 
 def read_catalogue(
@@ -52,38 +108,34 @@ def read_catalogue(
 
 
 def catalogue_from_frame(name: str, frame: pd.DataFrame) -> Catalogue:
-    return read_catalogue_frame(name, frame).catalogue
+    return read_catalogue_file(frame, frame_name=name).catalogue
 
 
-def read_catalogue_frame(
-    name: str, frame: pd.DataFrame, columns: ColumnMapping | None = None
+def read_catalogue_file(
+    file: InputFile | pd.DataFrame,
+    columns: ColumnMapping | None = None,
+    frame_name: str = "the DataFrame",
 ) -> CatalogueFile:
-    return _from_table(name, "DataFrame", read_frame(name, frame, _wanted(columns)))
-
-
-def read_catalogue_file(origin: InputFile, columns: ColumnMapping | None = None) -> CatalogueFile:
-    wanted, name = _wanted(columns), origin.short_name
-    if origin.format not in (Format.JSON, Format.JSON_LINES):
-        return _from_table(name, origin.format, read_table(origin, wanted))
-    records = json_records(origin)
-    first = next(records, None)
-    if first is None:
-        raise InputError(f"{origin.name} holds no products")
-    records = chain([first], records)
-    for platform, (recognises, to_product) in _PLATFORMS.items():
-        if recognises(first[2]):
-            return _from_platform(origin, platform, records, to_product)
-    return _from_table(name, origin.format, table_from_records(origin.name, records, wanted))
-
-
-def _wanted(columns: ColumnMapping | None) -> TableSpec:
-    return TableSpec(CATALOGUE_LAYOUTS, columns or {})
+    spec = TableSpec(list(EXPORTS), columns or {})
+    if isinstance(file, pd.DataFrame):
+        return _from_table(frame_name, "DataFrame", read_table(file, spec, frame_name))
+    file_format = format_of(file)
+    found = file_format.read(file, spec)
+    if not isinstance(found, Table):
+        if (first := next(found, None)) is None:
+            raise InputError(f"{file.name} holds no products")
+        records = chain([first], found)
+        for platform, (recognises, to_product) in JSON_PLATFORMS.items():
+            if recognises(first[2]):
+                return _from_platform(file, platform, records, to_product)
+        found = table_from_records(file.name, records, spec)
+    return _from_table(file.short_name, file_format.name, found)
 
 
 def _from_table(name: str, file_format: str, table: Table) -> CatalogueFile:
-    if table.layout is OWN and file_format == Format.TSV:
+    if table.layout is OWN and file_format == "TSV":
         table = replace(table, decimal_point=True)
-    table, typed = catalogue_columns(table)
+    table, typed = EXPORTS[table.layout](table)
     if not len(table):
         raise InputError(f"{table.name} holds no products")
     if (record := pc.index(typed["id"], "").as_py()) >= 0:
@@ -129,7 +181,7 @@ def _repeats(table: Table, typed: Columns) -> NDArray[np.bool_]:
 
 
 def _from_platform(
-    origin: InputFile,
+    file: InputFile,
     platform: str,
     records: Iterator[Record],
     to_product: Callable[[dict[str, Any]], Product],
@@ -142,7 +194,7 @@ def _from_platform(
         for line, number, record in batch:
             product = to_product(record)
             if not product.id:
-                raise InputError(f"{origin.name}, {place_of(line, number)}: the id is empty")
+                raise InputError(f"{file.name}, {place_of(line, number)}: the id is empty")
             if woocommerce.is_variation(record):
                 skipped["a variation"] += 1
             elif product.id in seen:
@@ -152,6 +204,6 @@ def _from_platform(
                 products.append(product)
         batches.append(product_columns(products))
     if not seen:
-        raise InputError(f"{origin.name} holds no products")
+        raise InputError(f"{file.name} holds no products")
     columns = {name: pa.chunked_array([b.pop(name).chunk(0) for b in batches]) for name in COLUMNS}
-    return CatalogueFile.of(Catalogue.from_columns(origin.short_name, columns), platform, skipped)
+    return CatalogueFile.of(Catalogue.from_columns(file.short_name, columns), platform, skipped)

@@ -17,10 +17,10 @@ from pyarrow import csv as arrow_csv
 
 from dataset.errors import InputError
 from dataset.io import cells
-from dataset.io.csv_cells import GUARDED, unguard_formula
+from dataset.io.cells import GUARDED, unguard_formula
 from dataset.io.headers import TableSpec
 from dataset.io.input_file import InputFile
-from dataset.io.table import Table
+from dataset.io.table import Table, without_non_records
 
 MAX_CELL_CHARACTERS = 10_000_000
 MAX_LINES_ABOVE_HEADER = 50
@@ -28,7 +28,8 @@ _SEPARATORS = ",;\t|"
 _HEAD_BYTES = 2**18
 _BLOCK_BYTES = 2**23
 _BATCH_ROWS = 50_000
-_FEW_LINES = 20
+_MIN_FULL_LINES = 20
+"""After so many full rows, a short last row without a line end means a truncated file."""
 _NOTE = "a note, not a row"
 
 
@@ -42,21 +43,21 @@ class _Header:
     quoted: bool = True
 
 
-def read_delimited(origin: InputFile, wanted: TableSpec) -> Table:
+def read_delimited(file: InputFile, spec: TableSpec) -> Table:
     csv.field_size_limit(MAX_CELL_CHARACTERS)
-    content = origin.read_text()
-    header = _find_header(origin.name, content, wanted)
-    layout, positions = wanted.match(origin.name, header.names)
+    content = file.read_text()
+    header = _find_header(file.name, content, spec)
+    _, positions = spec.match(file.name, header.names)
     body = pa.py_buffer(content).slice(header.end)
     read = sorted(set(positions.values()))
     skipped: Counter[str] = Counter()
     found = None
-    if _quotes_are_sound(content, body, header):
+    if _quotes_are_balanced(content, body, header):
         found = _read_regular(body, header, read)
     elif header.separator == "\t":  # feeds do not quote their cells, so a quote is text
         found = _read_regular(body, unquoted := replace(header, quoted=False), read)
         header = unquoted if found else header
-    found = found or _columns(_rows(origin.name, body, header, skipped), read)
+    found = found or _columns(_rows(file.name, body, header, skipped), read)
     del content, body
     by_position = {
         position: cells.map_matching(column, GUARDED, unguard_formula)
@@ -64,23 +65,17 @@ def read_delimited(origin: InputFile, wanted: TableSpec) -> Table:
     }
 
     def place(record: int) -> str:
-        body = pa.py_buffer(origin.read_text()).slice(header.end)
-        line, _ = next(islice(_rows(origin.name, body, header, Counter()), record, None))
+        body = pa.py_buffer(file.read_text()).slice(header.end)
+        line, _ = next(islice(_rows(file.name, body, header, Counter()), record, None))
         return f"line {line}"
 
-    return Table(
-        origin.name,
-        layout,
-        header.names,
-        headers={column: header.names[position] for column, position in positions.items()},
-        columns={column: by_position[position] for column, position in positions.items()},
-        place=place,
-        decimal_point=header.separator == ",",
-        skipped=skipped,
+    table = Table.of(file.name, header.names, by_position.__getitem__, spec, place)
+    return without_non_records(
+        replace(table, decimal_point=header.separator == ",", skipped=skipped)
     )
 
 
-def _find_header(name: str, content: bytearray, wanted: TableSpec) -> _Header:
+def _find_header(name: str, content: bytearray, spec: TableSpec) -> _Header:
     """The first line that has the required columns; failing that, the nearest miss."""
     if not content or content.isspace():
         raise InputError(f"{name} is empty")
@@ -97,14 +92,14 @@ def _find_header(name: str, content: bytearray, wanted: TableSpec) -> _Header:
     candidates = []
     for start in range(min(len(lines), MAX_LINES_ABOVE_HEADER + 1)):
         splits = (header_at(start, separator) for separator in _SEPARATORS)
-        best = max(splits, key=lambda header: (wanted.fit(header.names), len(header.names)))
-        if wanted.fit(best.names)[0]:
+        best = max(splits, key=lambda header: (spec.fit(header.names), len(header.names)))
+        if spec.fit(best.names)[0]:
             return best
         candidates.append(best)
-    return max(candidates, key=lambda header: (wanted.fit(header.names), len(header.names) > 1))
+    return max(candidates, key=lambda header: (spec.fit(header.names), len(header.names) > 1))
 
 
-def _quotes_are_sound(content: bytearray, body: pa.Buffer, header: _Header) -> bool:
+def _quotes_are_balanced(content: bytearray, body: pa.Buffer, header: _Header) -> bool:
     """Whether every quote that opens a cell closes it, and none follows a separator's space."""
     if b'"' not in content:
         return True
@@ -168,7 +163,11 @@ def _rows(
             line = header.line + 1 + reader.line_num
     except csv.Error as error:
         raise InputError(f"{name}, line {line}: broken CSV, {error}; check the quotes") from error
-    if short_lines == [line - 1] and line > _FEW_LINES and body[-1:].to_pybytes() not in b"\r\n":
+    if (
+        short_lines == [line - 1]
+        and line > _MIN_FULL_LINES
+        and body[-1:].to_pybytes() not in b"\r\n"
+    ):
         raise InputError(f"{name}, line {line - 1}: the file ends within a row; was it cut off?")
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from dataset.errors import InputError
 from dataset.io.formats.records import Record
+from dataset.io.headers import TableSpec
 from dataset.io.input_file import InputFile
 
 MAX_LITERAL_CHARACTERS = 1_000_000
@@ -26,28 +27,26 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def json_records(origin: InputFile) -> Iterator[Record]:
+def json_records(file: InputFile, _spec: TableSpec) -> Iterator[Record]:
     """Lines are read one by one, unless the first is only the start of a document."""
     lines = (
         (number, text)
-        for number, line in enumerate(origin.lines(), start=1)
+        for number, line in enumerate(file.lines(), start=1)
         if (text := line.strip()) and not text.startswith(_NOTES)
     )
     first = next(lines, None)
     if first is None:
-        raise InputError(f"{origin.name} is empty")
-    values = (
-        _documents(origin) if _is_unfinished(first[1]) else _lines(origin, chain([first], lines))
-    )
+        raise InputError(f"{file.name} is empty")
+    values = _documents(file) if _is_unfinished(first[1]) else _lines(file, chain([first], lines))
     for line, value in values:
         wrapped = _unwrapped(value)
         for number, record in [(0, value)] if wrapped is None else enumerate(wrapped, start=1):
             if not isinstance(record, dict):
-                raise InputError(f"{origin.name}, line {line}: each record must be a JSON object")
+                raise InputError(f"{file.name}, line {line}: each record must be a JSON object")
             yield line, number, record
 
 
-def _lines(origin: InputFile, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
+def _lines(file: InputFile, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
     for number, text in lines:
         try:
             if text.startswith("{'") and len(text) <= MAX_LITERAL_CHARACTERS:
@@ -55,12 +54,12 @@ def _lines(origin: InputFile, lines: Iterator[tuple[int, str]]) -> Iterator[tupl
             else:
                 yield number, _DECODER.decode(text.removesuffix(",").removeprefix("\ufeff"))
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
-            raise _invalid(origin, number, error) from error
+            raise _invalid(file, number, error) from error
 
 
-def _documents(origin: InputFile) -> Iterator[tuple[int, Any]]:
+def _documents(file: InputFile) -> Iterator[tuple[int, Any]]:
     """Values that span lines; there are several where pages were saved one after another."""
-    text = origin.read_text().decode()
+    text = file.read_text().decode()
     line, start, end = 1, 0, 0
     while (between := _BETWEEN_VALUES.match(text, end)) and between.end() < len(text):
         line += text.count("\n", start, between.end())
@@ -68,7 +67,7 @@ def _documents(origin: InputFile) -> Iterator[tuple[int, Any]]:
         try:
             value, end = _DECODER.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            raise _invalid(origin, getattr(error, "lineno", line), error) from error
+            raise _invalid(file, getattr(error, "lineno", line), error) from error
         yield line, value
 
 
@@ -89,7 +88,7 @@ def _unwrapped(value: Any) -> list[Any] | None:
     return inner if isinstance(inner, list) and all(isinstance(r, dict) for r in inner) else None
 
 
-def _invalid(origin: InputFile, line: int, error: Exception) -> InputError:
+def _invalid(file: InputFile, line: int, error: Exception) -> InputError:
     too_deep = isinstance(error, RecursionError | MemoryError)
     problem = "nested too deeply" if too_deep else "not valid JSON"
-    return InputError(f"{origin.name}, line {line}: {problem}")
+    return InputError(f"{file.name}, line {line}: {problem}")

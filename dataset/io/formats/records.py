@@ -19,12 +19,12 @@ _BATCH_RECORDS = 500  # few enough to be gone before the garbage collector looks
 _MAX_KEY_DEPTH = 3
 
 
-def table_from_records(name: str, records: Iterator[Record], wanted: TableSpec) -> Table:
+def table_from_records(name: str, records: Iterator[Record], spec: TableSpec) -> Table:
     """A nested field is the column `outer.inner`."""
     lines, numbers = array("q"), array("q")
     spellings: dict[str, str] = {}
     batches: list[tuple[int, dict[str, pa.Array]]] = []
-    keys = wanted.keys
+    keys = spec.keys
     for batch in in_batches(records):
         batch_lines, batch_numbers, fields = zip(*batch, strict=True)
         lines.extend(batch_lines)
@@ -35,10 +35,13 @@ def table_from_records(name: str, records: Iterator[Record], wanted: TableSpec) 
         raise InputError(f"{name} holds no records")
 
     header = list(spellings.values())
-    layout, positions = wanted.match(name, header)
-    headers = {column: header[position] for column, position in positions.items()}
-    columns = {column: _joined(batches, header_key(key)) for column, key in headers.items()}
-    return Table(name, layout, header, headers, columns, lambda r: place_of(lines[r], numbers[r]))
+    return Table.of(
+        name,
+        header,
+        lambda position: _joined(batches, header_key(header[position])),
+        spec,
+        lambda record: place_of(lines[record], numbers[record]),
+    )
 
 
 def in_batches(records: Iterator[Record]) -> Iterator[list[Record]]:

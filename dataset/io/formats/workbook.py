@@ -11,21 +11,20 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from dataset.errors import InputError
 from dataset.io import cells
-from dataset.io.formats.columnar import table_of_columns
 from dataset.io.formats.delimited import MAX_LINES_ABOVE_HEADER
 from dataset.io.headers import TableSpec
 from dataset.io.input_file import InputFile
-from dataset.io.table import Table
+from dataset.io.table import Table, without_non_records
 
 MAX_CELLS = 100_000_000
 _CORNER = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
-def read_workbook(origin: InputFile, wanted: TableSpec) -> Table:
-    content = io.BytesIO(origin.read())
+def read_workbook(file: InputFile, spec: TableSpec) -> Table:
+    content = io.BytesIO(file.read())
     try:
         if zipfile.is_zipfile(content):
-            _check_size(origin, content)
+            _check_size(file, content)
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
         sheets = {
@@ -33,7 +32,7 @@ def read_workbook(origin: InputFile, wanted: TableSpec) -> Table:
             for name in workbook.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{origin.name} is not a whole workbook: {error}") from error
+        raise InputError(f"{file.name} is not a whole workbook: {error}") from error
 
     headers = [
         (name, number, list(map(cells.text_of, row)))
@@ -41,29 +40,30 @@ def read_workbook(origin: InputFile, wanted: TableSpec) -> Table:
         for number, row in enumerate(sheet.to_python(False, MAX_LINES_ABOVE_HEADER + 1), start=1)
     ]
     if not headers:
-        raise InputError(f"{origin.name} is empty")
-    fitting = (candidate for candidate in headers if wanted.fit(candidate[2])[0])
-    name, number, header = next(fitting, None) or max(headers, key=lambda c: wanted.fit(c[2]))
+        raise InputError(f"{file.name} is empty")
+    fitting = (candidate for candidate in headers if spec.fit(candidate[2])[0])
+    name, number, header = next(fitting, None) or max(headers, key=lambda c: spec.fit(c[2]))
     rows: list[list[Any]] = sheets[name].to_python(skip_empty_area=False)[number:]
 
     def column(position: int) -> pa.ChunkedArray:
         return pa.chunked_array([cells.from_values([row[position] for row in rows])])
 
-    where = f"{origin.name}, sheet {name!r}" if len(sheets) > 1 else origin.name
-    return table_of_columns(where, header, column, wanted, first_row=number + 1)
+    where = f"{file.name}, sheet {name!r}" if len(sheets) > 1 else file.name
+    table = Table.of(where, header, column, spec, lambda record: f"row {record + number + 1}")
+    return without_non_records(table)
 
 
-def _check_size(origin: InputFile, content: io.BytesIO) -> None:
+def _check_size(file: InputFile, content: io.BytesIO) -> None:
     """Calamine fills a sheet's whole rectangle, and ends the process if that does not fit."""
     with zipfile.ZipFile(content) as archive:
         parts = archive.infolist()
-        origin.check_packing(len(content.getvalue()), sum(part.file_size for part in parts))
+        file.check_compression(len(content.getvalue()), sum(part.file_size for part in parts))
         for part in parts:
-            with archive.open(part) as file:
-                corner = _CORNER.search(file.read(4096))
+            with archive.open(part) as stream:
+                corner = _CORNER.search(stream.read(4096))
             width = reduce(lambda n, letter: 26 * n + letter - 64, corner[1], 0) if corner else 0
             if corner and width * int(corner[2]) > MAX_CELLS:
                 raise InputError(
-                    f"{origin.name} has a sheet that reaches {(corner[1] + corner[2]).decode()}, "
+                    f"{file.name} has a sheet that reaches {(corner[1] + corner[2]).decode()}, "
                     f"over {MAX_CELLS:,} cells; delete its stray cells, or save it as CSV"
                 )

@@ -14,6 +14,8 @@ _GUEST = (
     r"( customer| user| checkout)?$|(guest|anonymous|no-?e?mail|no-?reply|none)@"
 )
 _ZERO = r"0+(\.0+)?$"
+_GUEST_VISIT_RATIO = 2
+"""Customer 0 stands for guests if it has over this many times the visits of any other."""
 
 
 def number_customers(table: Table, order: Codes, days: Days | None) -> Labels:
@@ -48,4 +50,6 @@ def _zero_is_guest(table: Table, ids: Labels, order: Codes, days: Days | None) -
     if visit is None:
         return "1" not in ids.names
     visits = pd.Series(visit).groupby(np.where(is_zero, -2, ids.codes)).nunique()
-    return bool(visits[-2] > 2 * visits[visits.index >= 0].to_numpy().max(initial=0))
+    return bool(
+        visits[-2] > _GUEST_VISIT_RATIO * visits[visits.index >= 0].to_numpy().max(initial=0)
+    )

@@ -1,6 +1,5 @@
 """Files with a row for each pair of items: a saved related-items table, and clicks on one."""
 
-import numpy as np
 import pandas as pd
 
 from dataset.errors import InputError
@@ -29,13 +28,14 @@ CLICKS = Layout(
 def related_table_of(table: Table) -> pd.DataFrame:
     if not len(table):
         raise InputError(f"{table.name} has no related items")
-    numbers = {column: _numbers(table, column) for column in ("score", "item_demand")}
-    return _pairs(table).assign(**numbers)
+    columns = ("score", "item_demand")
+    numbers = {c: table.decimals(c, signed=True).fill_null(0).to_numpy() for c in columns}
+    return table.text_frame(*_PAIR).assign(**numbers)
 
 
 def clicks_of(table: Table) -> pd.DataFrame:
     """Without a `shown` column, each row is one showing."""
-    clicks = _pairs(table).assign(
+    clicks = table.text_frame(*_PAIR).assign(
         **{
             column: table.counts(column).fill_null(missing).to_numpy()
             for column, missing in {"clicks": 0, "shown": 1, "position": 0}.items()
@@ -44,11 +44,3 @@ def clicks_of(table: Table) -> pd.DataFrame:
     if (too_many := (clicks["clicks"] > clicks["shown"]).to_numpy()).any():
         raise table.error(int(too_many.argmax()), "more clicks than times shown")
     return clicks
-
-
-def _numbers(table: Table, column: str) -> np.ndarray:
-    return table.decimals(column, signed=True).fill_null(0).to_numpy()
-
-
-def _pairs(table: Table) -> pd.DataFrame:
-    return pd.DataFrame({column: pd.Series(table.text(column), dtype="str") for column in _PAIR})

@@ -15,9 +15,8 @@ from dataset.io.cells import TEXT
 from dataset.io.headers import ColumnMapping, header_key
 from dataset.io.orders.customers import number_customers
 from dataset.io.orders.labels import Codes, Labels, from_order_above
-from dataset.io.orders.layouts import SHOPIFY
+from dataset.io.orders.order_lines import SHOPIFY, one_line_a_row
 from dataset.io.orders.times import Days, read_days
-from dataset.io.orders.unpacking import one_line_a_row
 from dataset.io.table import Table
 from dataset.orders import Orders
 

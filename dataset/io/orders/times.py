@@ -14,18 +14,17 @@ from numpy.typing import NDArray
 
 from dataset.errors import InputError
 from dataset.io.table import Table
+from dataset.normalize.numbers import NO_VALUE
 
 DATE_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
 
 Days = NDArray[np.float64]
-Refusal = Callable[[int, str], InputError]
+ErrorAt = Callable[[int, str], InputError]
 """The error for the text at a position, given what is wrong with it."""
 
 _DAY = 86_400
 _EPOCH = date(1970, 1, 1).toordinal()
-_NO_TIME = pa.array(
-    ["", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "0000-00-00 00:00:00"]
-)
+_NO_TIME = pa.array([*NO_VALUE, "nat", "0000-00-00 00:00:00"])
 _PARTS = (
     r"(?i)^(?P<day>.*?)(?:[T\s]?(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?\s*(?:(?P<half>[ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?"
@@ -87,7 +86,7 @@ def _days_of_numbers(numbers: Days) -> Days:
     return numbers / per_second / _DAY
 
 
-def _days_of_texts(texts: pa.Array, dates: str | None, refuse: Refusal) -> Days:
+def _days_of_texts(texts: pa.Array, dates: str | None, refuse: ErrorAt) -> Days:
     """The clock is read by Arrow; the calendar dates are few, and are read one by one."""
     part = pc.extract_regex(pc.replace_substring_regex(texts, r"[\s\pZ]+", " "), _PARTS).field
     space = pa.scalar(" ", texts.type)
@@ -108,7 +107,7 @@ def _days_of_texts(texts: pa.Array, dates: str | None, refuse: Refusal) -> Days:
     return (days * _DAY + seconds) / _DAY
 
 
-def _read_dates(texts: list[str], dates: str | None, refuse: Refusal) -> Days:
+def _read_dates(texts: list[str], dates: str | None, refuse: ErrorAt) -> Days:
     days = np.full(len(texts), np.nan)
     unsure = {}
     for position, text in enumerate(texts):
@@ -125,7 +124,7 @@ def _read_dates(texts: list[str], dates: str | None, refuse: Refusal) -> Days:
     return days
 
 
-def _only_reading(readings: list[Days], positions: list[int], refuse: Refusal) -> Days:
+def _only_reading(readings: list[Days], positions: list[int], refuse: ErrorAt) -> Days:
     """The one order of day, month and year that makes sense of every date."""
     possible = [days for days in readings if not np.isnan(days).any()]
     if not possible:

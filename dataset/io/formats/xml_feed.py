@@ -7,15 +7,21 @@ from typing import Any
 from lxml import etree
 
 from dataset.errors import InputError
-from dataset.io.formats.records import Record
+from dataset.io.formats.records import Record, table_from_records
+from dataset.io.headers import TableSpec
 from dataset.io.input_file import InputFile
+from dataset.io.table import Table
 
 _ITEMS = ("{*}item", "{*}entry", "{*}product")
 _GOOGLE = "base.google.com"
 
 
-def xml_records(origin: InputFile) -> Iterator[Record]:
-    content = io.BytesIO(origin.read().lstrip())
+def read_xml(file: InputFile, spec: TableSpec) -> Table:
+    return table_from_records(file.name, _records(file), spec)
+
+
+def _records(file: InputFile) -> Iterator[Record]:
+    content = io.BytesIO(file.read().lstrip())
     items: Any = etree.iterparse(
         content, tag=_ITEMS, resolve_entities=False, load_dtd=False, no_network=True
     )
@@ -25,12 +31,12 @@ def xml_records(origin: InputFile) -> Iterator[Record]:
                 continue
             declared: Any = item.getroottree().docinfo.internalDTD
             if declared is not None and declared.entities():
-                raise InputError(f"{origin.name} declares XML entities, which are not read")
+                raise InputError(f"{file.name} declares XML entities, which are not read")
             yield item.sourceline, 0, _fields(item)
             item.clear()
     except etree.XMLSyntaxError as error:
         cause = next((f"{e.message}, line {e.line}" for e in items.error_log), error.msg)
-        raise InputError(f"{origin.name}: broken XML, {cause}") from error
+        raise InputError(f"{file.name}: broken XML, {cause}") from error
 
 
 def _fields(item: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A table's cells as the typed catalogue columns."""
+"""The usual headers of the catalogue columns, and a table's cells converted to their types."""
 
 import ast
 import re
@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataset import columns
-from dataset.columns import COLUMNS, LINK_COLUMNS, Columns
+from dataset.columns import COLUMNS, LINK_COLUMNS, REQUIRED_COLUMNS, Columns
 from dataset.io import cells
-from dataset.io.catalogues.layouts import OWN
-from dataset.io.csv_cells import join_list
+from dataset.io.cells import join_list
+from dataset.io.headers import Layout, aliases
 from dataset.io.table import Table
 from dataset.normalize.availability import parse_availability
 from dataset.normalize.barcodes import find_gtin
@@ -22,7 +22,40 @@ from dataset.normalize.text import MARKUP, UNCOMPOSED, composed, plain_text, une
 from dataset.platforms.fields import category_path, distinct
 from dataset.product import ALSO_SHOPPED
 
-_PROSE = ("title", "description", "brand")
+USUAL_HEADERS = aliases(
+    id="id, product id, item id, asin, parent asin, sku, product sku, item sku, product code, "
+    "item code, stock code, item number, item no, article number, product number, handle, uniq id",
+    title="title, product title, product name, name, item name, item title",
+    description="description, product description, long description, item description, "
+    "body html, short description, desc, summary",
+    brand="brand, brand name, product brand, brands, vendor, manufacturer",
+    categories="categories, category, category path, product category, product categories, "
+    "category name, breadcrumbs, product type, department",
+    subcategory="subcategory",
+    related="related, related ids, related products, related items, related skus, "
+    "also shopped, customers also shopped, also viewed, also bought, recommendations",
+    related_kinds="related kinds",
+    price="price, current price, selling price, unit price, retail price, regular price, "
+    "list price, price amount, price value, price usd, price eur, price gbp",
+    currency="currency, currency code, price currency",
+    sku="sku, product sku, item sku",
+    gtin="gtin, gtin13, ean, ean13, upc, barcode, isbn",
+    model="model, model number, mpn, part number",
+    url="url, product url, link, permalink, product link",
+    image="image, image url, image link, image src, images, image urls, thumbnail",
+    rating="rating, average rating, avg rating, stars",
+    review_count="review count, reviews count, number of reviews, num reviews, rating count",
+    listing_rank="listing rank",
+    available="available, in stock, is in stock, availability",
+    variant_of="variant of, item group id, parent sku",
+)
+
+TABLE = Layout("table", USUAL_HEADERS, REQUIRED_COLUMNS)
+
+OWN = Layout("Shelfbridge", {name: [name] for name in COLUMNS}, REQUIRED_COLUMNS, tuple(COLUMNS))
+"""What Shelfbridge wrote, which needs no cleaning."""
+
+_FREE_TEXT = ("title", "description", "brand")
 _LIST_LITERAL = r"^\[(?:['\"\d].*)?\]$"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
 
@@ -33,7 +66,9 @@ def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
     typed = {name: _typed(table, name) for name in names}
     if "subcategory" in table and "categories" in typed:
         below = zip(
-            typed["categories"].to_pylist(), prose(table, "subcategory").to_pylist(), strict=True
+            typed["categories"].to_pylist(),
+            free_text(table, "subcategory").to_pylist(),
+            strict=True,
         )
         typed["categories"] = text_lists(
             distinct(category_path([path, level]) for path in paths or [""])
@@ -41,14 +76,14 @@ def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
         )
     if "price" in table and "currency" not in table:
         currencies = table.parsed("price", currency_code, cells.TEXT)
-        if pc.any(pc.not_equal(currencies, "")).as_py():
+        if cells.any_match(currencies, "."):
             typed["currency"] = currencies
     if "related" in table and "related" not in leave:
         typed |= _links(table, typed["id"])
     return typed
 
 
-def prose(table: Table, column: str) -> pa.ChunkedArray:
+def free_text(table: Table, column: str) -> pa.ChunkedArray:
     """Text without markup. What Shelfbridge wrote is text already, whatever it looks like."""
     in_parts = column in table and cells.is_list(table.columns[column])
     if in_parts and column == "description":
@@ -102,7 +137,7 @@ def _typed(table: Table, column: str) -> pa.ChunkedArray:
         return table.parsed(column, lambda text: currency_code(text) or text, cells.TEXT)
     if column == "gtin" and table.layout is not OWN:
         return cells.map_matching(table.text(column), r"[\s-]", lambda t: find_gtin(t) or t)
-    return prose(table, column) if column in _PROSE else table.text(column)
+    return free_text(table, column) if column in _FREE_TEXT else table.text(column)
 
 
 def _plain(table: Table, texts: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -117,10 +152,10 @@ def _plain(table: Table, texts: pa.ChunkedArray) -> pa.ChunkedArray:
 def _lists(table: Table, column: str) -> pa.ChunkedArray:
     if column not in table or table.layout is OWN or cells.is_list(table.columns[column]):
         return table.lists(column)
-    return cells.as_lists(cells.map_matching(table.text(column), _LIST_LITERAL, _barred))
+    return cells.as_lists(cells.map_matching(table.text(column), _LIST_LITERAL, _from_list_literal))
 
 
-def _barred(literal: str) -> str:
+def _from_list_literal(literal: str) -> str:
     """A list as pandas or JSON spell it in a cell, ['a', 'b'], as a|b."""
     with suppress(ValueError, SyntaxError):
         items = _QUOTED.findall(literal[1:-1])
@@ -152,10 +187,8 @@ def _links(table: Table, ids: pa.ChunkedArray) -> Columns:
 def _split_further(related: pa.ChunkedArray, ids: pa.ChunkedArray) -> pa.ChunkedArray:
     """People also separate ids by commas, semicolons or spaces, unless ids hold them."""
 
-    def holds(texts: pa.ChunkedArray, mark: str) -> bool:
-        return bool(pc.any(pc.match_substring(texts, mark)).as_py())
-
-    marks = "".join(m for m in ",;\n " if holds(pc.list_flatten(related), m) and not holds(ids, m))
+    items = pc.list_flatten(related)
+    marks = "".join(m for m in ",;\n " if cells.any_match(items, m) and not cells.any_match(ids, m))
     if not marks:
         return related
     split = re.compile(f"[{marks}]").split
