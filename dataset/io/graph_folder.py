@@ -1,8 +1,7 @@
 """A shop's category graphs on disk: the folder that `build` writes and `experiment` reads."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -39,10 +38,8 @@ def subfolders(built: CategoryGraphs) -> dict[str, str]:
     return {name: slugify(f"{n:03} {name}", max_length=80) for n, name in enumerate(names, start=1)}
 
 
-@contextmanager
-def writing_graphs(built: CategoryGraphs, folder: Path, **record: Any) -> Iterator[Path]:
-    """An empty draft of the folder, whose manifest will describe `built` and hold `record`."""
-    record = {
+def manifest_of(built: CategoryGraphs, **record: Any) -> dict[str, Any]:
+    return {
         "shop": built.shop,
         "source_sha256": built.source_sha256,
         **record,
@@ -51,8 +48,6 @@ def writing_graphs(built: CategoryGraphs, folder: Path, **record: Any) -> Iterat
         "categories": built.categories.to_dict("records"),
         "dropped_links": built.dropped_links,
     }
-    with GRAPH_FOLDER.writing(folder, record) as draft:
-        yield draft
 
 
 def write_graph(

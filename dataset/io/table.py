@@ -75,17 +75,20 @@ class Table:
             skipped=self.skipped + Counter({reason: int((~keep).sum())}),
         )
 
-    def text(self, column: str) -> pa.ChunkedArray:
-        """Empty where there is no value, and throughout if the file lacks the column."""
+    def is_list(self, column: str) -> bool:
+        return column in self and cells.is_list(self.columns[column])
+
+    def text(self, column: str, joiner: str | None = None) -> pa.ChunkedArray:
+        """Empty where the file has no value or no such column. Only a `joiner` allows lists."""
         if column not in self:
             return pa.chunked_array([pa.repeat(pa.scalar("", cells.TEXT), len(self))])
         found = self.columns[column]
         if cells.is_list(found):
             lists = self.lists(column)
             several = pc.index(pc.greater(pc.list_value_length(lists), 1), True).as_py()
-            if several >= 0:
+            if several >= 0 and joiner is None:
                 raise self.error(several, f"{column} is a list, not text")
-            found = pc.binary_join(lists, "")
+            found = pc.binary_join(lists, joiner or "")
         try:
             return cells.as_text(found)
         except pa.ArrowException as error:
@@ -95,8 +98,7 @@ class Table:
         return pd.DataFrame({name: pd.Series(self.text(name), dtype="str") for name in columns})
 
     def lists(self, column: str) -> pa.ChunkedArray:
-        is_list = column in self and cells.is_list(self.columns[column])
-        return cells.as_lists(self.columns[column] if is_list else self.text(column))
+        return cells.as_lists(self.columns[column] if self.is_list(column) else self.text(column))
 
     def decimals(self, column: str, *, signed: bool = False) -> pa.ChunkedArray:
         texts = self.text(column)

@@ -126,21 +126,19 @@ def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.binary_join(lists, "|")
 
 
-def _records(table: pa.Table) -> Iterator[Iterator[str]]:
-    for batch in table.to_batches(_BATCH_ROWS):
-        if len(batch):
-            yield map(_to_json, batch.to_pylist())
+def _json_batches(table: pa.Table, separator: str) -> Iterator[str]:
+    batches = filter(len, table.to_batches(_BATCH_ROWS))
+    return (separator.join(map(_to_json, batch.to_pylist())) for batch in batches)
 
 
 def _json_lines(table: pa.Table, file: Any) -> None:
-    for records in _records(table):
-        file.write(("\n".join(records) + "\n").encode())
+    file.writelines(f"{batch}\n".encode() for batch in _json_batches(table, "\n"))
 
 
 def _json(table: pa.Table, file: Any) -> None:
     file.write(b"[")
-    for number, records in enumerate(_records(table)):
-        file.write(((",\n" if number else "\n") + ",\n".join(records)).encode())
+    for number, batch in enumerate(_json_batches(table, ",\n")):
+        file.write(f"{',' if number else ''}\n{batch}".encode())
     file.write(b"\n]\n")
 
 

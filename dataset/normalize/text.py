@@ -3,8 +3,11 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from lxml import etree
+
+from dataset.product import CATEGORY_SEPARATOR
 
 _TAGS = (
     "a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|dl|h[1-6]|img|table|tr|td|font|meta|sup|sub|small"
@@ -50,6 +53,11 @@ def plain_lines(text: str) -> list[str]:
         else:
             break
     return [line for raw in composed(text).splitlines() if (line := " ".join(raw.split()))]
+
+
+def category_path(levels: Iterable[str]) -> str:
+    parts = (part.strip() for level in levels for part in level.split(">"))
+    return CATEGORY_SEPARATOR.join(filter(None, parts))
 
 
 def _visible(markup: str) -> str:

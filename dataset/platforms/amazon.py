@@ -3,17 +3,8 @@
 import re
 from typing import Any
 
-from dataset.platforms.fields import (
-    category_path,
-    code,
-    codes,
-    count,
-    dig,
-    distinct,
-    number,
-    text,
-    texts,
-)
+from dataset.normalize.text import category_path
+from dataset.platforms.fields import code, codes, count, dig, distinct, number, text, texts
 from dataset.product import Product
 
 _OWN_FIELDS = {"salesRank", "imUrl", "also_view", "also_buy", "main_cat", "parent_asin"}

@@ -5,7 +5,6 @@ from typing import Any
 
 from dataset.normalize.numbers import MAX_COUNT, parse_decimal
 from dataset.normalize.text import plain_text
-from dataset.product import CATEGORY_SEPARATOR
 
 
 def each(value: Any) -> Iterator[Any]:
@@ -55,11 +54,6 @@ def number(value: Any) -> float | None:
 def count(value: Any) -> int | None:
     found = number(value)
     return int(found) if found is not None and found <= MAX_COUNT else None
-
-
-def category_path(levels: Iterable[str]) -> str:
-    parts = (part.strip() for level in levels for part in level.split(">"))
-    return CATEGORY_SEPARATOR.join(filter(None, parts))
 
 
 def distinct(items: Iterable[str]) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 from typing import Any
 from urllib.parse import quote, urljoin
 
-from dataset.platforms.fields import category_path, code, dig, distinct, number, text
+from dataset.normalize.text import category_path
+from dataset.platforms.fields import code, dig, distinct, number, text
 from dataset.product import Product
 
 

@@ -4,17 +4,8 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from dataset.platforms.fields import (
-    category_path,
-    code,
-    codes,
-    count,
-    dig,
-    distinct,
-    number,
-    text,
-    texts,
-)
+from dataset.normalize.text import category_path
+from dataset.platforms.fields import code, codes, count, dig, distinct, number, text, texts
 from dataset.product import CROSS_SELL, UPSELL, Product
 
 _LINK_KINDS = {"upsells": UPSELL, "cross_sells": CROSS_SELL}

@@ -14,9 +14,9 @@ from dataset.graphs import CategoryGraphs, build_graphs, only_kinds
 from dataset.io.graph_folder import (
     FORMATS,
     GRAPH_FOLDER,
+    manifest_of,
     subfolders,
     write_graph,
-    writing_graphs,
 )
 from dataset.io.headers import ColumnMapping
 from dataset.location import Location
@@ -93,7 +93,7 @@ def build(
         "partitions": partitions,
     }
     folders, statistics = subfolders(built), []
-    with writing_graphs(built, folder, **record) as draft:
+    with GRAPH_FOLDER.writing(folder, manifest_of(built, **record)) as draft:
         for graph in tracked(built.graphs, "Categories"):
             write_graph(graph, draft / folders[graph.name], formats, _partitions(graph, partitions))
             statistics.append(GraphStatistics.of(graph))

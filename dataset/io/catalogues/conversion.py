@@ -18,8 +18,15 @@ from dataset.io.table import Table
 from dataset.normalize.availability import parse_availability
 from dataset.normalize.barcodes import find_gtin
 from dataset.normalize.numbers import currency_code
-from dataset.normalize.text import MARKUP, UNCOMPOSED, composed, plain_text, unescaped
-from dataset.platforms.fields import category_path, distinct
+from dataset.normalize.text import (
+    MARKUP,
+    UNCOMPOSED,
+    category_path,
+    composed,
+    plain_text,
+    unescaped,
+)
+from dataset.platforms.fields import distinct
 from dataset.product import ALSO_SHOPPED
 
 USUAL_HEADERS = aliases(
@@ -56,6 +63,7 @@ OWN = Layout("Shelfbridge", {name: [name] for name in COLUMNS}, REQUIRED_COLUMNS
 """What Shelfbridge wrote, which needs no cleaning."""
 
 _FREE_TEXT = ("title", "description", "brand")
+_UNCLEAN = f"{MARKUP}|{UNCOMPOSED}"
 _LIST_LITERAL = r"^\[(?:['\"\d].*)?\]$"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
 
@@ -85,10 +93,12 @@ def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
 
 def free_text(table: Table, column: str) -> pa.ChunkedArray:
     """Text without markup. What Shelfbridge wrote is text already, whatever it looks like."""
-    in_parts = column in table and cells.is_list(table.columns[column])
-    if in_parts and column == "description":
-        return _plain(table, cells.as_text(pc.binary_join(table.lists(column), " ")))
-    return _plain(table, table.text(column))
+
+    def cleaned(text: str) -> str:
+        return plain_text(text) if re.search(MARKUP, text) else composed(text)
+
+    texts = table.text(column, joiner=" " if column == "description" else None)
+    return texts if table.layout is OWN else cells.map_matching(texts, _UNCLEAN, cleaned)
 
 
 def text_lists(lists: Iterable[Iterable[str]]) -> pa.ChunkedArray:
@@ -108,9 +118,8 @@ def category_lists(table: Table, lists: pa.ChunkedArray) -> pa.ChunkedArray:
     """Each path in one spelling, and once."""
 
     def spelled(path: str) -> str:
-        return category_path(
-            [path if table.layout is OWN else composed(unescaped(unescaped(path)))]
-        )
+        clean = path if table.layout is OWN else composed(unescaped(unescaped(path)))
+        return category_path([clean])
 
     lists = cells.map_items(lists, lambda paths: cells.map_distinct(paths, spelled, cells.TEXT))
     lengths, paths = _lengths(lists), pc.list_flatten(lists).combine_chunks()
@@ -131,7 +140,7 @@ def _typed(table: Table, column: str) -> pa.ChunkedArray:
             return table.counts(column)
         case columns.FLAG:
             return table.parsed(column, parse_availability, pa.bool_())
-    if column in ("image", "gtin") and cells.is_list(table.columns[column]):
+    if column in ("image", "gtin") and table.is_list(column):
         return cells.as_text(pc.binary_join(pc.list_slice(table.lists(column), 0, 1), ""))
     if column == "currency" and table.layout is not OWN:
         return table.parsed(column, lambda text: currency_code(text) or text, cells.TEXT)
@@ -140,17 +149,8 @@ def _typed(table: Table, column: str) -> pa.ChunkedArray:
     return free_text(table, column) if column in _FREE_TEXT else table.text(column)
 
 
-def _plain(table: Table, texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    def cleaned(text: str) -> str:
-        return plain_text(text) if re.search(MARKUP, text) else composed(text)
-
-    if table.layout is OWN:
-        return texts
-    return cells.map_matching(texts, f"{MARKUP}|{UNCOMPOSED}", cleaned)
-
-
 def _lists(table: Table, column: str) -> pa.ChunkedArray:
-    if column not in table or table.layout is OWN or cells.is_list(table.columns[column]):
+    if table.layout is OWN or table.is_list(column):
         return table.lists(column)
     return cells.as_lists(cells.map_matching(table.text(column), _LIST_LITERAL, _from_list_literal))
 

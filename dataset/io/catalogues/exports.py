@@ -1,7 +1,7 @@
 """What is particular to the tables that Shopify, WooCommerce and Google Merchant write."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
@@ -197,17 +197,13 @@ def _current_price(table: Table) -> Columns:
 def _first_categories(table: Table, *columns: str) -> Columns:
     """From the first of the columns that has any. Google's may hold a bare number instead."""
     choices = [table.lists(column).to_pylist() for column in columns if column in table]
-    if not choices:
-        return {}
-    first: Iterator[list[str]] = (
-        next((paths for paths in row if paths and not _is_placeholder(paths[0])), [])
-        for row in zip(*choices, strict=True)
-    )
-    return {"categories": conversion.category_lists(table, conversion.text_lists(first))}
+    first = (next(filter(_names_a_category, row), ()) for row in zip(*choices, strict=True))
+    lists = conversion.text_lists(first)
+    return {"categories": conversion.category_lists(table, lists)} if choices else {}
 
 
-def _is_placeholder(path: str) -> bool:
-    return path.isdecimal() or path == "Uncategorized"
+def _names_a_category(paths: Sequence[str]) -> bool:
+    return bool(paths) and not paths[0].isdecimal() and paths[0] != "Uncategorized"
 
 
 def _links(table: Table, kinds: dict[str, str], split: Callable[[str], list[str]]) -> Columns:
