@@ -1,30 +1,26 @@
-"""Where tasks run: on this machine's threads or processes, or on a Dask cluster."""
+"""Where parallel maps run: on this machine's threads or processes, or on a Dask cluster."""
 
 import os
 import signal
+import warnings
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager
+from multiprocessing.pool import ThreadPool
 from threading import RLock, Thread
 from time import sleep
 
-from loky import ProcessPoolExecutor, cpu_count
+import pyarrow
+from joblib import cpu_count, parallel_config
+from joblib.parallel import ThreadingBackend
 from threadpoolctl import threadpool_limits
 
 from dataset.errors import InputError
-from recsys.core.parallel import using
-from shelfbridge.pool import Pool
+from recsys.core.parallel import progress
+from shelfbridge.progress import tracked
 
 _one_call_at_a_time = RLock()
-"""The limit on BLAS holds for the whole process, and one call can use every core anyway."""
-
-
-def _cores(jobs: int | None) -> int:
-    """How many of this machine's to use. A container may allow fewer than there are."""
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs must be 1 or more, not {jobs}")
-    allowed = cpu_count()
-    return min(jobs or allowed, allowed)
+"""The limits on threads hold for the whole process, and one call can use every core anyway."""
 
 
 @contextmanager
@@ -32,43 +28,57 @@ def workers(
     jobs: int | None = None, scheduler: str | None = None, *, processes: bool = False
 ) -> Iterator[None]:
     """Threads suit tasks that spend their time in NumPy, and `processes` those that run Python."""
-    size = _cores(jobs)
-    pool: AbstractContextManager[Pool]
-    if scheduler:
-        from shelfbridge.cluster import cluster  # Dask is an extra
-
-        pool = cluster(scheduler)
-    else:
-        pool = _processes(size) if processes and size > 1 else _threads(size)
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be 1 or more, not {jobs}")
+    cores = min(jobs or cpu_count(), cpu_count())
     # BLAS rounds differently on several threads, and no result may depend on where it ran.
-    with _one_call_at_a_time, threadpool_limits(limits=1), pool as chosen, using(chosen):
+    with _one_call_at_a_time, threadpool_limits(1), warnings.catch_warnings(), ExitStack() as stack:
+        warnings.filterwarnings("ignore", ".* adjusting the input task iterator")  # after Ctrl-C
+        stack.callback(progress.reset, progress.set(tracked))
+        stack.callback(pyarrow.set_cpu_count, pyarrow.cpu_count())
+        pyarrow.set_cpu_count(cores)
+        if scheduler:
+            from shelfbridge.cluster import cluster  # Dask is an extra
+
+            stack.enter_context(cluster(scheduler))
+        elif processes:
+            stack.enter_context(_processes(cores))
+        else:
+            stack.enter_context(parallel_config(_Threads(), n_jobs=cores))
         yield
 
 
-@contextmanager
-def _threads(size: int) -> Iterator[Pool]:
-    executor = ThreadPoolExecutor(size, initializer=threadpool_limits, initargs=(1,))
-    try:
-        yield Pool(executor, size, shares_memory=True)
-    finally:
-        executor.shutdown(cancel_futures=True)
+class _Threads(ThreadingBackend):  # type: ignore[misc]
+    """OpenMP's limit is set thread by thread, and no thread may outlive an interrupted map."""
+
+    def start_call(self) -> None:
+        self._pool = ThreadPool(self._n_jobs, threadpool_limits, (1,))
+
+    def terminate(self) -> None:
+        pool = self._pool
+        super().terminate()
+        if pool:
+            pool.join()
 
 
 @contextmanager
-def _processes(size: int) -> Iterator[Pool]:
-    one_thread = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
-    executor = ProcessPoolExecutor(
-        size, initializer=_obey_parent, initargs=(os.getpid(),), env=one_thread
-    )
+def _processes(cores: int) -> Iterator[None]:
     try:
-        yield Pool(executor, size)
+        with parallel_config(
+            "loky",
+            n_jobs=cores,
+            inner_max_num_threads=1,
+            max_nbytes=None,  # no read-only memory maps
+            idle_worker_timeout=10,
+            initializer=_follow_parent,
+            initargs=(os.getpid(),),
+        ):
+            yield
     except BrokenExecutor as error:
         raise InputError("a worker died, perhaps for lack of memory; try fewer --jobs") from error
-    finally:
-        executor.shutdown(kill_workers=True)
 
 
-def _obey_parent(parent: int) -> None:
+def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to it, and do not outlive it."""
 
     def watch() -> None:

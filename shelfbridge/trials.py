@@ -4,14 +4,19 @@ import hashlib
 import json
 import logging
 import shutil
+from dataclasses import replace
+from functools import partial
 from itertools import product
+from operator import call
 from pathlib import Path
 
+from dataset.catalogue import Catalogue
 from dataset.graphs import CategoryGraphs
 from dataset.io.writing import csv_sha256, write_bytes
-from recsys.core.parallel import as_finished
+from recsys.core.parallel import as_completed
+from recsys.core.recommender import Recommender
 from recsys.evaluation.experiment import Experiment, Outcome, Trial
-from shelfbridge.cache_folder import cache_folder
+from shelfbridge.defaults import cache_folder
 from shelfbridge.fingerprint import code_fingerprint
 from shelfbridge.output.experiment.folder import record
 from shelfbridge.parallel import workers
@@ -43,15 +48,24 @@ class Trials:
             logger.info("Resuming: %d of %d trials are done", len(trials), len(keys))
         # The largest go first, or one of them would be left running alone at the end.
         due = sorted((key for key in keys if key not in trials), key=lambda k: -self._sizes[k[0]])
-        tasks = (self._design.task(self._graphs[graph], seed) for graph, seed in due)
+        designs = {n: self._packed_for(self._graphs[n]) for n in {number for number, _ in due}}
+        tasks = [partial(designs[n].trial, self._graphs[n], seed) for n, seed in due]
         with workers(jobs, scheduler, processes=len(due) > 1):
-            for number, trial in as_finished(tasks, len(due), "Trials"):
+            for number, trial in as_completed(call, tasks, label="Trials"):
                 trials[due[number]] = trial
                 write_bytes(json.dumps(trial).encode(), self._path(due[number]))
         return Outcome.of([trials[key] for key in keys])
 
     def forget(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _packed_for(self, graph: Catalogue) -> Experiment:
+        """The design with the graph's embeddings in place of the encoder, which workers lack."""
+        methods = {
+            name: method.packed_for(graph) if isinstance(method, Recommender) else method
+            for name, method in self._design.methods.items()
+        }
+        return replace(self._design, methods=methods)
 
     def _path(self, key: _Key) -> Path:
         return self._folder / "{}-{}.json".format(*key)

@@ -1,45 +1,23 @@
-"""Work in independent pieces. Whoever calls a method decides where the pieces run.
+"""Independent calls, on whichever joblib back end the caller has configured.
 
-Like joblib's back end, that choice is ambient, so that no method has a parameter for it. It does
-not reach into a worker: what a task spreads runs there in turn.
+A call carries all that it reads, draws only from a generator of its own, and may run twice.
+A parallel map within a worker runs there in sequence.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from operator import length_hint
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, parallel_config
 
 Result = TypeVar("Result")
 Task = Callable[[], Result]
-"""It carries all that it reads, draws only from a generator of its own, and may run twice."""
 
-
-class Workers(Protocol):
-    def __call__(
-        self, tasks: Iterable[Task[Result]], count: int, label: str
-    ) -> Iterator[tuple[int, Result]]:
-        """Each task's number and result, as it finishes. `tasks` is drawn on only as needed."""
-
-
-_workers: ContextVar[Workers | None] = ContextVar("workers", default=None)
-
-
-@contextmanager
-def using(workers: Workers | None) -> Iterator[None]:
-    token = _workers.set(workers)
-    try:
-        yield
-    finally:
-        _workers.reset(token)
-
-
-def as_finished(
-    tasks: Iterable[Task[Result]], count: int, label: str = ""
-) -> Iterator[tuple[int, Result]]:
-    workers = _workers.get()
-    return workers(tasks, count, label) if workers else enumerate(task() for task in tasks)
+progress: ContextVar[Callable[[Iterator[Any], str, int], Iterator[Any]]] = ContextVar(
+    "progress", default=lambda results, label, total: results
+)
+"""Wraps the results of each map, so that whoever owns the terminal can count them."""
 
 
 def parallel_map(
@@ -48,8 +26,33 @@ def parallel_map(
     label: str = "",
     total: int | None = None,
 ) -> list[Result]:
-    """`map`, in parallel. `total` is the number of calls, if the first iterable has no length."""
-    tasks = (partial(function, *arguments) for arguments in zip(*iterables, strict=True))
-    count = length_hint(iterables[0]) if total is None else total
-    results = dict(as_finished(tasks, count, label))
-    return [results[number] for number in range(count)]
+    """`map`, in parallel. `total` is the number of calls, if the first iterable has no length.
+
+    The iterables are consumed a few calls ahead of the workers, and perhaps on another thread.
+    """
+    results = dict(as_completed(function, *iterables, label=label, total=total))
+    return [results[number] for number in range(len(results))]
+
+
+def as_completed(
+    function: Callable[..., Result],
+    *iterables: Iterable[Any],
+    label: str = "",
+    total: int | None = None,
+) -> Iterator[tuple[int, Result]]:
+    """As `parallel_map`, but each call's number and result as soon as it ends."""
+    total = length_hint(iterables[0]) if total is None else total
+    rows = enumerate(zip(*iterables, strict=True))
+
+    def next_row() -> Any:
+        with parallel_config("sequential"):  # a back end serves one map at a time
+            return next(rows, None)
+
+    # A lone call runs on this thread, so that the maps within it get the cores.
+    parallel = Parallel(1 if total == 1 else None, return_as="generator_unordered", batch_size=1)
+    results = parallel(delayed(_numbered)(function, *row) for row in iter(next_row, None))
+    return progress.get()(results, label, total)
+
+
+def _numbered(function: Callable[..., Result], number: int, row: Any) -> tuple[int, Result]:
+    return number, function(*row)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dataset.errors import InputError
 from recsys.core.arrays import Singles
-from shelfbridge.cache_folder import cache_folder
+from shelfbridge.defaults import cache_folder
 
 
 @contextmanager

@@ -1,14 +1,14 @@
 """Texts to vectors, running the model only for texts that it has not seen."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dataset.errors import InputError
 from recsys.core.arrays import Singles
-from recsys.core.parallel import as_finished
+from recsys.core.parallel import as_completed
 from shelfbridge.encoding.cache import opened_cache
 from shelfbridge.encoding.files import WAY_OUT, model_files
 from shelfbridge.parallel import workers
@@ -30,12 +30,11 @@ class CachedEncoder:
         identity = [(f.resolve(), f.stat().st_size, f.stat().st_mtime_ns) for f in self._files]
         with opened_cache(repr(identity)) as cache, workers(self._jobs):
             vectors = cache.get(set(texts))
-            batches = list(_batches(set(texts) - vectors.keys()))
-            tasks = (partial(self._model.embed, batch) for batch in batches)
-            for number, embedded in as_finished(tasks, len(batches), "Embedding"):
-                cache.put(batches[number], embedded)
-                # Read back, so that a first run has the very numbers of every later one.
-                vectors |= cache.get(batches[number])
+            if batches := list(_batches(set(texts) - vectors.keys())):
+                for number, embedded in as_completed(self._model.embed, batches, label="Embedding"):
+                    cache.put(batches[number], embedded)
+                    # Read back, so that a first run has the very numbers of every later one.
+                    vectors |= cache.get(batches[number])
         return np.array([vectors[text] for text in texts], np.float32)
 
     @cached_property
@@ -44,7 +43,7 @@ class CachedEncoder:
 
         try:
             model = SentenceModel(*self._files)
-            model.embed(["a trial"])
+            model.embed(["a test"])
         except Exception as error:  # neither library's errors share a base class
             cause = str(error).splitlines()[0]
             raise InputError(f"the encoder {self.name} cannot run ({cause}); {WAY_OUT}") from error

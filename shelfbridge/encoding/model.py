@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Padding, Tokenizer, Truncation
+from tokenizers import Padding, Tokenizer, Truncation, set_max_threads
 
 from recsys.core.arrays import Singles
 
@@ -14,8 +14,10 @@ MAX_TOKENS = 256
 
 class SentenceModel:
     def __init__(self, network: Path, tokenizer: Path) -> None:
+        # Each core gets a batch of its own, so neither library may start threads.
+        set_max_threads(1)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # each core gets a batch of its own
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
 

@@ -13,7 +13,9 @@ import pytest
 
 import shelfbridge
 from dataset.catalogue import Catalogue
+from recsys.core.parallel import parallel_map
 from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.parallel import workers
 from tests.support.commands import BIN, error_of, succeeds, until
 from tests.support.encoder import real_encoder
 
@@ -120,6 +122,16 @@ def test_a_cluster_that_falls_apart_ends_the_run(tmp_path_factory, monkeypatch, 
         small.processes[victim].kill()
         with pytest.raises(shelfbridge.InputError, match=cause):
             run.result(60)
+
+
+def test_a_task_that_kills_every_worker_is_explained(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    with (
+        running_cluster(tmp_path_factory, "a") as small,
+        pytest.raises(shelfbridge.InputError, match="give them more memory"),
+        workers(scheduler=small.address),
+    ):
+        parallel_map(os._exit, [1])
 
 
 def test_an_address_that_is_none_is_named():

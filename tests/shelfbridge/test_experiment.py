@@ -9,7 +9,7 @@ import shelfbridge
 from dataset.catalogue import Catalogue
 from recsys.evaluation.experiment import CONTESTANTS
 from recsys.evaluation.metrics import METRICS
-from shelfbridge.cache_folder import cache_folder
+from shelfbridge.defaults import cache_folder
 from shelfbridge.demo.assortment import made_up_products
 from shelfbridge.demo.server import serving, static_site
 from shelfbridge.demo.site import site_pages

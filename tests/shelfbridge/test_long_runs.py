@@ -7,20 +7,26 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from threading import Barrier, get_ident
 
 import pandas as pd
 import psutil
+import pyarrow
 import pytest
+from joblib import cpu_count
 from threadpoolctl import threadpool_info
 
 import shelfbridge
 from dataset.catalogue import Catalogue
+from recsys.core.parallel import parallel_map
 from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.parallel import workers
 from tests.support.commands import BIN, succeeds, until
 
 SHOP = Catalogue.from_products("made up", made_up_products(per_category=60)).to_frame()
 EXPERIMENT = ["experiment", "shop.csv", "--min-products=10", "--seeds=2", "--set=cuts=1"]
 LINK = ["link", "shop.csv", "shop.csv", "--set=tile_size=200"]
+needs_two_cores = pytest.mark.skipif(cpu_count() < 2, reason="one core runs everything in turn")
 
 
 @pytest.fixture(autouse=True)
@@ -103,3 +109,41 @@ def test_calls_from_several_threads_agree_and_leave_blas_as_it_was():
         *_, together = pool.map(links, [20, 100, 300])
     pd.testing.assert_frame_equal(together, alone, check_exact=True)
     assert threadpool_info() == before
+
+
+def test_jobs_limits_every_pool_of_threads_and_nothing_nests():
+    def in_a_task(_):
+        inner = parallel_map(lambda _: get_ident(), range(4))
+        return set(inner) == {get_ident()}, {pool["num_threads"] for pool in threadpool_info()}
+
+    before = pyarrow.cpu_count()
+    with workers(1):
+        assert pyarrow.cpu_count() == 1
+        assert set(parallel_map(lambda _: get_ident(), range(4))) == {get_ident()}
+    assert pyarrow.cpu_count() == before
+    for processes in (False, True):
+        with workers(2, processes=processes):
+            assert parallel_map(in_a_task, range(3)) == [(True, {1})] * 3
+
+
+@needs_two_cores
+def test_the_maps_within_a_lone_task_get_the_cores():
+    both = Barrier(2, timeout=30)
+    with workers(2):
+        (arrivals,) = parallel_map(lambda _: parallel_map(lambda _: both.wait(), "ab"), [0])
+    assert sorted(arrivals) == [0, 1]
+
+
+def test_arguments_are_made_only_a_few_calls_ahead_and_may_use_a_map():
+    done = []
+    ahead = (number - len(done) + sum(parallel_map(abs, [0, 0])) for number in range(50))
+    with workers(2):
+        parallel_map(done.append, ahead, total=50)
+    assert len(done) == 50
+    assert max(done) <= 8
+
+
+@needs_two_cores
+def test_a_worker_process_that_dies_is_explained():
+    with pytest.raises(shelfbridge.InputError, match="a worker died"), workers(2, processes=True):
+        parallel_map(os._exit, [1, 1])
