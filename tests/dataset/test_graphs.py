@@ -12,10 +12,10 @@ from dataset.graph_rules import GraphRules
 from dataset.graphs import build_graphs, edge_list, only_kinds
 from dataset.io.graph_folder import (
     GRAPH_FOLDER,
+    manifest_of,
     read_graphs,
     subfolders,
     write_graph,
-    writing_graphs,
 )
 from dataset.normalize.brands import brand_key
 from dataset.product import FILLER
@@ -35,7 +35,7 @@ OUT = Path("graphs")
 
 
 def write_graphs(built, folder):
-    with writing_graphs(built, folder) as draft:
+    with GRAPH_FOLDER.writing(folder, manifest_of(built)) as draft:
         for graph in built.graphs:
             write_graph(graph, draft / subfolders(built)[graph.name], (), None)
 
@@ -142,7 +142,7 @@ def test_a_folder_with_someone_elses_file_is_not_replaced():
 
 
 def test_an_edited_card_is_read_past_but_never_replaced():
-    with writing_graphs(BUILT, OUT) as draft:
+    with GRAPH_FOLDER.writing(OUT, manifest_of(BUILT)) as draft:
         write_graph(BUILT.graphs[0], draft / "001-tops", (), None)
         (draft / "README.md").write_text("A card")
     (OUT / "README.md").write_text("A card, and my licence")
