@@ -15,7 +15,19 @@ from shelfbridge.demo.site import site_pages
 
 
 def run_demo(*, out: PathLike = "demo-report.html") -> pd.DataFrame:
-    """Serve and crawl both shops, the rival twice, and write the report. No store is kept."""
+    """Serve two made-up shops on this machine, crawl them, and write their report.
+
+    The rival is crawled twice, so that the report has changes to show. No store is kept.
+
+    Args:
+        out: The .html file to write.
+
+    Returns:
+        The summary that `report` returns, with a row for the rival.
+
+    Example:
+        >>> shelfbridge.run_demo(out="demo-report.html")
+    """
     ours, theirs_before, theirs_now = made_up_shops()
     with TemporaryDirectory() as folder:
         db = Path(folder, "demo.db")

@@ -1,4 +1,4 @@
-"""The report's experiment on a source or a built dataset."""
+"""The paper's experiment on a source or a built dataset."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -42,7 +42,36 @@ def experiment(
     columns: ColumnMapping | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """Partition, recommend and evaluate with `seeds` seeds from `seed` up. Returns Table 1."""
+    """Cut each category in two by brand, and score every method on the links that the cut lost.
+
+    An interrupted run resumes from its finished trials.
+
+    Args:
+        source: A stored shop, a catalogue file or DataFrame, or a folder that `build` wrote.
+        out: The folder for tables and figures. Without it, nothing is written.
+        methods: The methods to score; all by default.
+        seed: The first seed.
+        seeds: How many seeds to run, from `seed` up.
+        parameters: Methods' parameters, as `{"beta": 0.5}`, or `{"latent.beta": 0.5}` for one.
+        min_products: Leave out smaller categories. Not for a built folder.
+        min_brands: Leave out categories with fewer brands. Not for a built folder.
+        min_component: Drop the products of smaller connected components.
+        encoder: `bridge`'s sentence encoder: a name on Hugging Face, a folder, or "none".
+        ranker: A file from `train`, in place of `bridge`'s own.
+        note: A caption for the results page and every figure.
+        jobs: How many cores to use; all by default.
+        scheduler: The address of a Dask scheduler, to run the trials on its cluster.
+        columns: Which of a file's headers to read as which column, as `{"title": "Name"}`.
+        db: The store, as a path or URL.
+
+    Returns:
+        The paper's Table 1: a row for each method, with `precision`, `recall`, `f1`, `precision2`,
+        `recall2` and `f1_2`. With several seeds, `_low` and `_high` columns hold 95% intervals.
+
+    Example:
+        >>> table = shelfbridge.experiment("shop.csv", methods=["latent", "bridge"], out="results")
+        >>> table.set_index("method")["f1_2"]
+    """
     if seed < 0 or seeds < 1:
         raise InputError("the seed must be 0 or more, and the number of seeds 1 or more")
     if any(name.endswith("seed") for name in parameters or ()):

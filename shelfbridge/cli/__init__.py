@@ -3,20 +3,46 @@
 import gc
 import logging
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from dataset.errors import InputError
-from shelfbridge.cli import assortment, catalogues, crawling, linking, purchases, research
+from shelfbridge.cli import collecting, comparing, purchases, research
+
+_SECTIONS = {
+    "Compare with rivals": comparing,
+    "Collect catalogues": collecting,
+    "Learn from your own orders": purchases,
+    "Research": research,
+}
+
+
+class _GroupedHelp(TyperGroup):
+    """Typer's own panels need Rich's Markdown, whose import would slow `--help`."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, module in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [
+                        (f"{name:10}", command.help)
+                        for name, command in self.commands.items()
+                        if command.callback.__module__ == module.__name__
+                    ]
+                )
+
 
 app = typer.Typer(
+    cls=_GroupedHelp,
     help="Connect two retailers' catalogues through their public recommendation links.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (assortment, crawling, catalogues, linking, purchases, research):
+for commands in _SECTIONS.values():
     app.add_typer(commands.app)
 
 

@@ -1,16 +1,17 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from dataset.errors import InputError
 from dataset.location import DEFAULT_STORE, STORE_VARIABLE
+from shelfbridge.defaults import DEFAULT_ENCODER
 
-SOURCE_HELP = "A stored shop's name, or a catalogue file or its URL."
+_ASSIGNMENTS = {"columns", "parameters"}
 
-Source = Annotated[str, Argument(help=SOURCE_HELP)]
+Source = Annotated[str, Argument(help="A stored shop's name, or a catalogue file or its URL.")]
 Db = Annotated[
     str | None,
     Option(help=f"The store, as a path or URL.  [default: ${STORE_VARIABLE} or {DEFAULT_STORE}]"),
@@ -42,6 +43,24 @@ Links = Annotated[
     str | None, Option(help="A file of links: two columns of ids, and perhaps rank and kind.")
 ]
 Encoding = Annotated[str, Option(help="The text encoding of a file, such as windows-1252.")]
+Encoder = Annotated[
+    str | None,
+    Option(
+        help="bridge's sentence encoder: a name on Hugging Face, a folder, or none.",
+        show_default=DEFAULT_ENCODER,
+    ),
+]
+Ranker = Annotated[Path | None, Option(help="A file from `train`, in place of bridge's own.")]
+
+
+def options(context: Context) -> dict[str, Any]:
+    """A command's options that have a value, as keywords for its Python function."""
+    names = {option.name for option in context.command.params if option.param_type_name == "option"}
+    return {
+        name: named_values(value) if name in _ASSIGNMENTS else value
+        for name, value in context.params.items()
+        if name in names and value not in (None, ())
+    }
 
 
 def named_values(assignments: list[str] | None) -> dict[str, str]:

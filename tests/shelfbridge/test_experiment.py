@@ -99,7 +99,7 @@ def test_results_never_replace_the_dataset_they_come_from():
         shelfbridge.experiment("graphs", out="graphs")
 
 
-def test_on_real_books_the_reports_order_holds():
+def test_on_real_books_the_papers_order_holds():
     methods = ["latent", "neighborhood", "content"]
     table = shelfbridge.experiment(real_data("graphs/books.jsonl.gz"), methods=methods, seeds=1)
     assert list(table.sort_values("f1_2", ascending=False)["method"]) == methods

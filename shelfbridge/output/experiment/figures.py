@@ -1,4 +1,4 @@
-"""The report's Figures 1 to 4, drawn from an experiment's own numbers."""
+"""The paper's Figures 1 to 4, drawn from an experiment's own numbers."""
 
 import textwrap
 import warnings
@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from shelfbridge.output.experiment.labels import METRIC_LABELS
+from shelfbridge.output.experiment.metric_names import METRIC_LABELS
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ["#0072B2", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#000000", "#999999"]

@@ -17,8 +17,7 @@ from recsys.evaluation.illustrations import concept_extremes, links_of_most_popu
 from recsys.methods.bridge.recommender import Bridge
 from recsys.methods.latent import LatentFeature
 from shelfbridge.output.experiment import figures
-from shelfbridge.output.experiment.markdown import results_page
-from shelfbridge.output.experiment.published import PUBLISHED
+from shelfbridge.output.experiment.results_page import PUBLISHED, results_page
 
 RESULTS_FOLDER = FolderFormat("Shelfbridge experiment", version=1)
 _PACKAGES = ("shelfbridge", "numpy", "scipy", "pandas", "pyarrow", "pystemmer", "matplotlib")
@@ -33,7 +32,7 @@ def write_results(
         write_table(table.round(6), draft / "table.csv")
         write_table(by_category.round(6), draft / "categories.csv")
         write_table(counts, draft / "counts.csv")
-        write_table(PUBLISHED.reset_index(names="method"), draft / "published.csv")
+        write_table(PUBLISHED, draft / "published.csv")
         page = results_page(built, design, table, by_category, note)
         (draft / "table.md").write_text(page, encoding="utf-8")
         title = f"Links found within two edges: {built.shop}"

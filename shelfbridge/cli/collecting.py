@@ -1,10 +1,20 @@
+"""The commands that bring catalogues into the store, and out of it."""
+
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.building import build
-from shelfbridge.cli.options import Columns, Db, Encoding, Links, OutFile, Source, named_values
+from shelfbridge.cli.options import (
+    Columns,
+    Db,
+    Encoding,
+    Links,
+    OutFile,
+    Source,
+    options,
+)
 from shelfbridge.cli.terminal import printable, show
 
 if TYPE_CHECKING:
@@ -12,13 +22,43 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-
 _CHANGES = {"new": "new", "dropped": "dropped", "repriced": "repriced", "absent": "absent but kept"}
 _EXAMPLES = 3
 
 
+@app.command()
+def crawl(
+    context: Context,
+    site: Annotated[str, Argument(help="macys, or a shop's address.")],
+    shop: Annotated[
+        str | None, Option(help="The shop's name in the store.  [default: its host]")
+    ] = None,
+    categories: Annotated[
+        list[str] | None,
+        Option("--category", help="Only this category, by name or URL; repeatable."),
+    ] = None,
+    max_pages: Annotated[int | None, Option(help="Stop after this many pages.")] = None,
+    max_minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
+    render: Annotated[bool, Option("--render", help="Run the pages' scripts in Chromium.")] = False,
+    hosts: Annotated[
+        list[str] | None, Option("--host", help="Another host that is the shop's own; repeatable.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, Option(help="A column to leave as it is stored; repeatable.")
+    ] = None,
+    base_url: Annotated[str | None, Option(help="Where macys is served.")] = None,
+    delay: Annotated[
+        float | None, Option(min=0, help="Least seconds between requests.  [default: 1]")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Crawl a shop into the store, or carry on with a crawl that was cut short."""
+    shelfbridge.crawl(site, **options(context))
+
+
 @app.command("import")
 def import_catalogues(
+    context: Context,
     files: Annotated[
         list[str], Argument(help="Files or URLs: exports, feeds, tables, saved pages.")
     ],
@@ -27,20 +67,12 @@ def import_catalogues(
     replace: Annotated[
         bool, Option("--replace", help="The files are the whole shop: drop its other products.")
     ] = False,
-    column: Columns = None,
+    columns: Columns = None,
     encoding: Encoding = "utf-8",
     db: Db = None,
 ) -> None:
     """Read catalogue files into the store."""
-    read = shelfbridge.import_catalogues(
-        *files,
-        shop=shop,
-        links=links,
-        replace=replace,
-        columns=named_values(column),
-        encoding=encoding,
-        db=db,
-    )
+    read = shelfbridge.import_catalogues(*files, **options(context))
     for file in read.to_dict("records"):
         counts = ", ".join(f"{name} {file[name]:,}" for name in ("products", "links"))
         print(printable(f"{file['file']} ({file['format']}): {counts}"))
@@ -49,18 +81,27 @@ def import_catalogues(
 
 
 @app.command()
+def extract(
+    pages: Annotated[list[Path], Argument(help="Saved product pages, or folders of them.")],
+    out: OutFile = None,
+) -> None:
+    """Read the products on saved pages."""
+    products = shelfbridge.extract(*pages, out=out)
+    show(products[["file", "title", "brand", "price", "currency", "sku"]], out)
+
+
+@app.command()
 def export(
+    context: Context,
     source: Source,
     out: OutFile = None,
     links: Links = None,
-    column: Columns = None,
+    columns: Columns = None,
     encoding: Encoding = "utf-8",
     db: Db = None,
 ) -> None:
     """Write a shop as one catalogue file."""
-    products = shelfbridge.export(
-        source, out=out, links=links, columns=named_values(column), encoding=encoding, db=db
-    )
+    products = shelfbridge.export(source, **options(context))
     show(products[["id", "title", "brand", "price"]], out)
 
 
@@ -78,7 +119,7 @@ def status(
     if out or changes:
         show(table, out)
         return
-    describe_shops(table)
+    _describe(table)
     if not table.empty and table[list(_CHANGES)].any(axis=None):
         changed = shelfbridge.status(shop, changes=True, db=db)
         examples = changed.groupby(["shop", "change"]).head(_EXAMPLES)
@@ -88,10 +129,7 @@ def status(
             print(f"… and {len(changed) - len(examples):,} more; --changes lists them")
 
 
-app.command()(build)
-
-
-def describe_shops(shops: "pd.DataFrame") -> None:
+def _describe(shops: "pd.DataFrame") -> None:
     for shop in shops.to_dict("records"):
         counts = (
             f"{name} {shop[name]:,}" for name in ("products", "brands", "categories", "links")

@@ -1,0 +1,124 @@
+"""The commands that compare our shop with rivals."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option, Typer
+
+import shelfbridge
+from shelfbridge.cli.options import (
+    Columns,
+    Db,
+    Encoder,
+    Jobs,
+    OutFile,
+    Parameters,
+    Ranker,
+    Scheduler,
+    Seed,
+    Source,
+    options,
+)
+from shelfbridge.cli.purchases import Dates
+from shelfbridge.cli.terminal import show
+from shelfbridge.defaults import DEFAULT_METHOD
+
+app = Typer()
+
+Rivals = Annotated[list[str], Argument(help="One or more rivals: stored shops or catalogue files.")]
+Currency = Annotated[str, Option(help="The currency of prices that name none, such as USD.")]
+Page = Annotated[Path, Option(help="The .html file to write.")]
+Feedback = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Accepted and rejected links, as the report saves them."),
+]
+Categories = Annotated[
+    list[str] | None,
+    Option("--category", help="Only this category, in each shop that has it; repeatable."),
+]
+
+
+@app.command()
+def demo(out: Page = Path("demo-report.html")) -> None:
+    """Crawl two made-up local shops and write their report."""
+    show(shelfbridge.run_demo(out=out))
+    print(f"Open {out} in a browser.")
+
+
+@app.command()
+def report(
+    context: Context,
+    ours: Source,
+    theirs: Rivals,
+    out: Page,
+    categories: Categories = None,
+    feedback: Feedback = None,
+    currency: Currency = "",
+    note: Annotated[str, Option(help="A line for the top of the page.")] = "",
+    encoder: Encoder = None,
+    ranker: Ranker = None,
+    jobs: Jobs = None,
+    columns: Columns = None,
+    db: Db = None,
+) -> None:
+    """Write gaps, overlap, prices, changes and links as one page to look at."""
+    show(shelfbridge.report(ours, *theirs, **options(context)))
+    print(f"Open {out} in a browser.")
+
+
+@app.command()
+def gaps(
+    context: Context,
+    ours: Source,
+    theirs: Rivals,
+    view: Annotated[
+        str, Option(help="products, brands, clusters, only-ours, overlap or prices.")
+    ] = "products",
+    top: Annotated[int | None, Option(help="Only the first rows.")] = None,
+    categories: Categories = None,
+    feedback: Feedback = None,
+    currency: Currency = "",
+    encoder: Encoder = None,
+    ranker: Ranker = None,
+    jobs: Jobs = None,
+    columns: Columns = None,
+    out: OutFile = None,
+    db: Db = None,
+) -> None:
+    """Rank the rivals' products that we should consider stocking."""
+    table = shelfbridge.gaps(ours, *theirs, **options(context))
+    if "reason" in table:
+        table = table[["id", "score", "title", "reason", *(["rival"] if theirs[1:] else [])]]
+    show(table, out)
+
+
+@app.command()
+def link(
+    context: Context,
+    left: Source,
+    right: Source,
+    method: Annotated[
+        str, Option(help="bridge, neighborhood, content, latent, random-map, popularity or random.")
+    ] = DEFAULT_METHOD,
+    top: Annotated[
+        int | None, Option(help="This many right products for every left product.")
+    ] = None,
+    min_score: Annotated[float | None, Option(help="Leave out links that score less.")] = None,
+    categories: Categories = None,
+    feedback: Feedback = None,
+    orders: Annotated[
+        str | None, Option(help="The left shop's order file, whose purchases become its links.")
+    ] = None,
+    dates: Dates = None,
+    encoder: Encoder = None,
+    ranker: Ranker = None,
+    seed: Seed = 0,
+    parameters: Parameters = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    columns: Columns = None,
+    out: OutFile = None,
+    db: Db = None,
+) -> None:
+    """Find which products of one shop go with which of another."""
+    show(shelfbridge.link(left, right, **options(context)), out)
