@@ -18,6 +18,7 @@ from shelfbridge.api.models import equipped
 from shelfbridge.api.sources import PathLike, Source
 from shelfbridge.defaults import DEFAULT_SEEDS
 from shelfbridge.output.experiment.folder import RESULTS_FOLDER, write_results
+from shelfbridge.parallel import workers
 from shelfbridge.progress import working
 from shelfbridge.trials import Trials
 
@@ -81,7 +82,8 @@ def experiment(
         RESULTS_FOLDER.check_destination(folder)
     contestants = configure(CONTESTANTS, methods or list(CONTESTANTS), parameters or {})
     rules = {"min_products": min_products, "min_brands": min_brands}
-    built = _graphs(source, {name: n for name, n in rules.items() if n is not None}, db, columns)
+    with workers(jobs):
+        built = _graphs(source, {k: n for k, n in rules.items() if n is not None}, db, columns)
     design = Experiment(
         equipped(contestants, encoder, ranker, jobs), range(seed, seed + seeds), min_component
     )
@@ -93,7 +95,8 @@ def experiment(
         kept = f" in a component of {min_component} (see --min-component)" * (min_component > 1)
         raise InputError(f"no link of {built.shop}{kept} joins two brands, so a cut loses none")
     if folder:
-        write_results(folder, built, design, outcome, note)
+        with workers(jobs):
+            write_results(folder, built, design, outcome, note)
     trials.forget()
     return summarise(outcome.counts, by=["method"])
 
