@@ -17,12 +17,12 @@ from benchmarks.link_accuracy import category_partitions, pooled_metrics
 from dataset.catalogue import Catalogue
 from dataset.io.catalogues import read_catalogue
 from recsys.core.arrays import Ints
-from recsys.core.pairs import best_in_blocks
+from recsys.core.corpus import Encoder
+from recsys.core.neighbors import exact_neighbors
 from recsys.core.recommender import PerProductRecommender, Picker, Recommender
 from recsys.evaluation.partition import Partition, partition_by_brand
-from recsys.methods.bridge.corpus import Encoder
+from recsys.methods.bridge import Bridge
 from recsys.methods.bridge.ranker import Ranker
-from recsys.methods.bridge.recommender import Bridge
 from recsys.methods.neighborhood import Neighborhood
 from shelfbridge.defaults import DEFAULT_ENCODER
 from shelfbridge.encoding.encoder import CachedEncoder
@@ -43,8 +43,8 @@ class NearestEmbeddings(PerProductRecommender, arbitrary_types_allowed=True):
     def pickers(self, left: Catalogue, right: Catalogue) -> tuple[Picker, Picker]:
         ours, theirs = (self.encoder(list(shop.text.str.strip())) for shop in (left, right))
         return (
-            lambda quotas: best_in_blocks(lambda rows: ours[rows] @ theirs.T, len(theirs), quotas),
-            lambda quotas: best_in_blocks(lambda rows: theirs[rows] @ ours.T, len(ours), quotas),
+            lambda quotas: exact_neighbors(lambda rows: ours[rows] @ theirs.T, len(theirs), quotas),
+            lambda quotas: exact_neighbors(lambda rows: theirs[rows] @ ours.T, len(ours), quotas),
         )
 
 

@@ -18,8 +18,7 @@ import shelfbridge
 from dataset.catalogue import Catalogue
 from dataset.io.catalogues import read_catalogue
 from recsys.core.arrays import Mask
-from recsys.core.text import Tokens
-from recsys.core.vectors import cosine_tf_idf
+from recsys.core.text import Tokens, cosine_tf_idf
 
 TOP = 20
 _STOCKED, _REMOVED = 0.7, 1 / 7

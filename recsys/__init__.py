@@ -1,5 +1,5 @@
-"""Partition, recommend and evaluate, on catalogues in memory.
+"""Recommenders, matching and range comparison, on catalogues in memory.
 
-"The report" is Chickering and Irvine, "A Technique for Inter-Retailer Recommendations",
+"The paper" is Chickering and Irvine, "A Technique for Inter-Retailer Recommendations",
 Stanford, 2014. Equation and figure numbers are its own.
 """

@@ -48,7 +48,7 @@ class Trials:
             logger.info("Resuming: %d of %d trials are done", len(trials), len(keys))
         # The largest go first, or one of them would be left running alone at the end.
         due = sorted((key for key in keys if key not in trials), key=lambda k: -self._sizes[k[0]])
-        designs = {n: self._packed_for(self._graphs[n]) for n in {number for number, _ in due}}
+        designs = {n: self._portable(self._graphs[n]) for n in {number for number, _ in due}}
         tasks = [partial(designs[n].trial, self._graphs[n], seed) for n, seed in due]
         with workers(jobs, scheduler, processes=len(due) > 1):
             for number, trial in as_completed(call, tasks, label="Trials"):
@@ -59,10 +59,10 @@ class Trials:
     def forget(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _packed_for(self, graph: Catalogue) -> Experiment:
+    def _portable(self, graph: Catalogue) -> Experiment:
         """The design with the graph's embeddings in place of the encoder, which workers lack."""
         methods = {
-            name: method.packed_for(graph) if isinstance(method, Recommender) else method
+            name: method.portable(graph) if isinstance(method, Recommender) else method
             for name, method in self._design.methods.items()
         }
         return replace(self._design, methods=methods)

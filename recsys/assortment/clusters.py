@@ -9,10 +9,10 @@ from sknetwork.clustering import Louvain
 
 from recsys.assortment.nearness import Nearness
 from recsys.core.arrays import Ints
+from recsys.core.corpus import Corpus
 from recsys.core.pairs import Pairs
+from recsys.core.similarity import normalize_sparse
 from recsys.core.text import Tokens
-from recsys.core.vectors import rows_summing_to_one
-from recsys.methods.bridge.corpus import Corpus
 
 _RESOLUTION = 2.0
 _NEAREST = 10
@@ -31,11 +31,11 @@ def find_clusters(corpus: Corpus, ours: Nearness, theirs: Nearness) -> pd.Series
         ]
     ).tocoo()
     best = Pairs(alike.row.astype(np.int64), alike.col.astype(np.int64), alike.data)
-    best = best.best_of_each_row(np.full(left + right, _NEAREST))
-    graph = rows_summing_to_one(
+    best = best.top_per_row(np.full(left + right, _NEAREST))
+    graph = normalize_sparse(
         sparse.csr_array((best.scores, (best.rows, best.columns)), alike.shape)
     )
-    graph = graph + 0.5 * rows_summing_to_one(corpus.edges)
+    graph = graph + 0.5 * normalize_sparse(corpus.edges)
     graph = graph + graph.T + 1e-6 * sparse.eye_array(left + right)
     louvain = Louvain(_RESOLUTION, random_state=0, return_probs=False, return_aggregate=False)
     labels = louvain.fit_predict(sparse.csr_matrix(graph)).astype(np.int64)
@@ -71,11 +71,11 @@ def _without_repeats(terms: Iterable[str]) -> Iterator[str]:
 
 def _telling_words(members: sparse.csr_array, tokens: Tokens) -> list[pd.Series]:
     has_word = (tokens.counts() > 0).astype(float)
-    within = sparse.coo_array(rows_summing_to_one(members) @ has_word)
+    within = sparse.coo_array(normalize_sparse(members) @ has_word)
     clusters, terms = (np.asarray(ends, np.int64) for ends in within.coords)
     lift = np.log1p(within.data / has_word.mean(axis=0)[terms])
     is_word = ~tokens.vocabulary.str.contains(_NO_NAME)
     scored = Pairs(clusters, terms, within.data * lift)[is_word[terms]]
-    best = scored.best_of_each_row(np.full(members.shape[0], 3 * _TERMS_IN_A_NAME))
+    best = scored.top_per_row(np.full(members.shape[0], 3 * _TERMS_IN_A_NAME))
     words = pd.Series(best.scores, tokens.vocabulary[best.columns])
     return [words[best.rows == cluster] for cluster in range(members.shape[0])]

@@ -13,9 +13,8 @@ from recsys.assortment.nearness import LookAlikes, Nearness
 from recsys.core.arrays import Ints, Mask
 from recsys.core.pairs import Pairs
 from recsys.core.text import Tokens
-from recsys.matching.corrections import REJECT, corrected
-from recsys.matching.matcher import SAME
-from recsys.methods.bridge.connection import Connection
+from recsys.matching import REJECT, SAME, corrected
+from recsys.methods.bridge import ScoredPairs
 
 _LINKS_KEPT = 5
 _PERHAPS_SAME = 0.1
@@ -47,9 +46,9 @@ class Comparison:
     verdicts: pd.DataFrame
 
     @classmethod
-    def of(cls, connection: Connection, verdicts: pd.DataFrame, wanted: tuple[Mask, Mask]) -> Self:
-        left, right = connection.left, connection.right
-        links = corrected(connection.describe(_best_both_ways(connection)), verdicts)
+    def of(cls, scored: ScoredPairs, verdicts: pd.DataFrame, wanted: tuple[Mask, Mask]) -> Self:
+        left, right = scored.left, scored.right
+        links = corrected(scored.describe(_best_both_ways(scored)), verdicts)
         links = links.assign(
             row=left.rows_of(links["left_id"]), column=right.rows_of(links["right_id"])
         )
@@ -58,14 +57,14 @@ class Comparison:
 
         judged = _cells(verdicts, left, right)
         rejected = _cells(verdicts[verdicts["verdict"] == REJECT], left, right)
-        perhaps = connection.matches.pairs[connection.matches.pairs.scores > _PERHAPS_SAME]
+        perhaps = scored.matches.pairs[scored.matches.pairs.scores > _PERHAPS_SAME]
         same = _cells(links[links["relation"] == SAME], left, right)
         same |= set(zip(perhaps.rows, perhaps.columns, strict=True)) - judged
 
-        near_ours, near_theirs = Nearness.of_both(connection.corpus, len(left))
+        near_ours, near_theirs = Nearness.of_both(scored.corpus, len(left))
         near_ours = _without(near_ours, rejected)
         near_theirs = _without(near_theirs, {(column, row) for row, column in rejected})
-        names = find_clusters(connection.corpus, near_ours, near_theirs)
+        names = find_clusters(scored.corpus, near_ours, near_theirs)
         words = _title_words(left, right)
         same_rows, same_columns = np.array(list(same), np.int64).reshape(-1, 2).T
 
@@ -95,12 +94,10 @@ def _title_words(*shops: Catalogue) -> sparse.csr_array:
     return (has_word[:size] > has_word[size:]).astype(float)
 
 
-def _best_both_ways(connection: Connection) -> Pairs:
-    pairs = connection.pairs
-    rightward = pairs.best_of_each_row(np.full(len(connection.left), _LINKS_KEPT))
-    leftward = pairs.transposed().best_of_each_row(np.full(len(connection.right), _LINKS_KEPT))
-    same = pairs[connection.matches.findings(pairs.rows, pairs.columns) != ""]
-    return Pairs.concatenate([rightward, leftward.transposed(), same]).distinct()
+def _best_both_ways(scored: ScoredPairs) -> Pairs:
+    pairs = scored.pairs
+    same = pairs[scored.matches.findings(pairs.rows, pairs.columns) != ""]
+    return Pairs.concatenate([pairs.top_both_ways(_LINKS_KEPT), same]).distinct()
 
 
 def _cells(pairs: pd.DataFrame, left: Catalogue, right: Catalogue) -> set[tuple[int, int]]:

@@ -9,7 +9,7 @@ from recsys.assortment.comparison import Range
 from recsys.assortment.demand import demand
 from recsys.assortment.ideas import better_ideas_nearby, group_ideas
 from recsys.core.arrays import Floats, Ints, Mask
-from recsys.core.vectors import rows_summing_to_one
+from recsys.core.similarity import normalize_sparse
 
 # The likeness of text at which two products are of a kind, close, and nearly equal.
 _OF_A_KIND, _CLOSE, _NEARLY_EQUAL = 0.3, 0.55, 0.8
@@ -51,9 +51,9 @@ def _best_first(gaps: pd.DataFrame) -> pd.DataFrame:
 def _surroundings(seller: Range) -> sparse.csr_array:
     """Each product with its neighbours and its look-alikes, as weights that sum to one."""
     size = len(seller.shop)
-    look_alikes = rows_summing_to_one(seller.nearness.home.matrix(size))
-    neighbours = rows_summing_to_one(seller.shop.adjacency)
-    return rows_summing_to_one(0.2 * sparse.eye_array(size) + 0.5 * look_alikes + neighbours)
+    look_alikes = normalize_sparse(seller.nearness.home.matrix(size))
+    neighbours = normalize_sparse(seller.shop.adjacency)
+    return normalize_sparse(0.2 * sparse.eye_array(size) + 0.5 * look_alikes + neighbours)
 
 
 def _of_a_strange_kind(seller: Range, lacker: Range, surroundings: sparse.csr_array) -> Mask:

@@ -7,13 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from recsys.core.arrays import Floats, Ints, Singles
-from recsys.core.inner_products import InnerProducts
-from recsys.core.pairs import Pairs, best_in_blocks
+from recsys.core.corpus import Corpus
+from recsys.core.embeddings import Smoothing
+from recsys.core.neighbors import IVFIndex, bisecting_kmeans, exact_neighbors
+from recsys.core.pairs import Pairs
 from recsys.core.parallel import parallel_map
-from recsys.core.vectors import unit_rows
-from recsys.methods.bridge.corpus import Corpus
-from recsys.methods.bridge.places import Region, clusters, places_of, word_topics
-from recsys.methods.bridge.tile import mix
+from recsys.core.similarity import InnerProducts, hybrid, normalize
 
 _LOOK_ALIKES = 10
 _GROUP, _SEARCHED = 1000, 5000
@@ -47,18 +46,18 @@ class Nearness:
 
     @classmethod
     def of_both(cls, corpus: Corpus, left_size: int) -> tuple[Self, Self]:
-        words, by_words = corpus.words, word_topics(corpus)
+        words, by_words = corpus.words, Smoothing().topics(corpus)
         meaning = by_words if corpus.embeddings is None else corpus.embeddings
-        meaning = unit_rows(meaning - meaning.mean(axis=0)) * (np.diff(words.indptr) > 0)[:, None]
+        meaning = normalize(meaning - meaning.mean(axis=0)) * (np.diff(words.indptr) > 0)[:, None]
 
-        places = places_of(corpus, left_size, by_words)
+        places = Smoothing().smoothed_embeddings(corpus, left_size, by_words)
         shops = np.split(np.arange(len(places)), [left_size])
-        regions = [Region(places, members) for members in shops]
-        groups = [list(clusters(places, members, _GROUP)) for members in shops]
+        regions = [IVFIndex(places, members) for members in shops]
+        groups = [bisecting_kmeans(places, members, _GROUP) for members in shops]
 
         def look_alikes(seeking: int, offering: int) -> LookAlikes:
             def among_closest(group: Ints) -> Pairs:
-                return _nearest(words, meaning, group, regions[offering].closest(group, _SEARCHED))
+                return _nearest(words, meaning, group, regions[offering].search(group, _SEARCHED))
 
             best = Pairs.concatenate(
                 parallel_map(among_closest, groups[seeking], label="Finding look-alikes")
@@ -78,9 +77,9 @@ def _nearest(words: sparse.csr_array, meaning: Singles, seekers: Ints, offered: 
     wording, theirs = InnerProducts(words[seekers], words[offered]), meaning[offered]
 
     def likeness(block: slice) -> Floats:
-        scores = mix(wording(block).astype(np.float32), meaning[seekers[block]] @ theirs.T)
+        scores = hybrid(wording(block).astype(np.float32), meaning[seekers[block]] @ theirs.T)
         scores[seekers[block, None] == offered] = -1
         return scores.astype(float)
 
-    best = best_in_blocks(likeness, len(offered), np.full(len(seekers), _LOOK_ALIKES))
+    best = exact_neighbors(likeness, len(offered), np.full(len(seekers), _LOOK_ALIKES))
     return Pairs(seekers[best.rows], offered[best.columns], best.scores)

@@ -9,7 +9,7 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.columns import TEXT_LIST, flatten
 from recsys.core.arrays import Ints
-from recsys.matching.matcher import match
+from recsys.matching import match
 
 
 def merged_gaps(tables: Sequence[pd.DataFrame], rivals: Sequence[Catalogue]) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from dataset.columns import TEXT_LIST
 from recsys.assortment.comparison import Comparison, Range
 from recsys.assortment.demand import demand_signs
 from recsys.assortment.gaps import find_gaps
-from recsys.matching.matcher import SAME
+from recsys.matching import SAME
 
 _NEAREST_NAMED = 3
 _STRONG, _LOW = 0.75, 0.35

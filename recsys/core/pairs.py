@@ -1,8 +1,7 @@
-"""Scored pairs of products, by row, and picking the best of them a block at a time."""
+"""Scored pairs of products, by their rows in two shops."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,12 +9,8 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Floats, Ints, Mask
-from recsys.core.parallel import parallel_map
-from recsys.core.topk import rank_in_groups, top_cells
+from recsys.core.topk import rank_in_groups
 
-BLOCK_CELLS = 2**21
-"""The most scores that are held at once."""
-_BLOCKS_IN_A_TASK = 128
 _KEY_BASE = 2**32
 
 
@@ -47,10 +42,15 @@ class Pairs:
         keys = pair_keys(ordered.rows, ordered.columns)
         return ordered[np.sort(np.unique(keys, return_index=True)[1])]
 
-    def best_of_each_row(self, quotas: Ints) -> "Pairs":
-        """Row by row, the best `quotas[row]` pairs in order. The lower column wins a tie."""
+    def top_per_row(self, k: int | Ints) -> "Pairs":
+        """Row by row, the best k or `k[row]` pairs in order. The lower column wins a tie."""
         order, ranks = rank_in_groups(self.rows, self.scores, self.columns)
-        return self[order[ranks < quotas[self.rows[order]]]]
+        return self[order[ranks < (k if isinstance(k, int) else k[self.rows[order]])]]
+
+    def top_both_ways(self, k: int) -> "Pairs":
+        """The pairs that are among the best k of their row or of their column, best first."""
+        by_column = self.transposed().top_per_row(k).transposed()
+        return Pairs.concatenate([self.top_per_row(k), by_column]).distinct()
 
     def to_frame(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         return pd.DataFrame(
@@ -65,27 +65,3 @@ class Pairs:
 def pair_keys(rows: Ints, columns: Ints) -> Ints:
     """One number for each pair, in the order of rows and then of columns."""
     return np.asarray(rows, np.int64) * _KEY_BASE + columns
-
-
-def row_blocks(rows: int, columns: int) -> Iterator[slice]:
-    height = max(1, BLOCK_CELLS // max(columns, 1))
-    return (slice(start, min(start + height, rows)) for start in range(0, rows, height))
-
-
-def best_in_blocks(score: Callable[[slice], Floats], columns: int, quotas: Ints) -> Pairs:
-    """The best `quotas[row]` pairs of each row of a matrix that `score` gives in blocks of rows."""
-    k = int(np.clip(quotas.max(), 1, columns))
-    blocks = list(row_blocks(len(quotas), columns))
-    starts = range(0, len(blocks), _BLOCKS_IN_A_TASK)
-    tasks = [blocks[at : at + _BLOCKS_IN_A_TASK] for at in starts]
-    best = parallel_map(partial(_best, score, k=k), tasks, label="Scoring")
-    return Pairs.concatenate(best).best_of_each_row(quotas)
-
-
-def _best(score: Callable[[slice], Floats], blocks: list[slice], k: int) -> Pairs:
-    found = []
-    for block in blocks:
-        scores = score(block)
-        rows, best = top_cells(scores, k)
-        found.append(Pairs(rows + block.start, best, scores[rows, best]))
-    return Pairs.concatenate(found)

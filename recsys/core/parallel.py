@@ -12,8 +12,6 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed, parallel_config
 
 Result = TypeVar("Result")
-Task = Callable[[], Result]
-
 progress: ContextVar[Callable[[Iterator[Any], str, int], Iterator[Any]]] = ContextVar(
     "progress", default=lambda results, label, total: results
 )

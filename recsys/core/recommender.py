@@ -34,13 +34,13 @@ class Recommender(Parameters, ABC):
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         """The links that the method itself predicts, each pair once, best first."""
 
-    def packed_for(self, shop: Catalogue) -> Self:
+    def portable(self, shop: Catalogue) -> Self:
         """The method with all that it needs to link parts of `shop` on another machine."""
         return self
 
 
 class PerProductRecommender(Recommender):
-    """The report's scheme: every product of either shop picks a few products of the other."""
+    """The paper's scheme: every product of either shop picks a few products of the other."""
 
     @abstractmethod
     def pickers(self, left: Catalogue, right: Catalogue) -> tuple[Picker, Picker]:

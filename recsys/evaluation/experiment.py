@@ -1,8 +1,7 @@
-"""The report's experiment: cut each category in two, and see who finds the lost links."""
+"""The paper's experiment: cut each category in two, and see who finds the lost links."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, Self, TypedDict
 
 import numpy as np
@@ -11,12 +10,12 @@ from scipy import sparse
 from scipy.special import stdtrit
 
 from dataset.catalogue import Catalogue
-from recsys.core.parallel import Task
+from recsys.core.graph import component_sizes
 from recsys.core.recommender import Recommender
-from recsys.evaluation.calibration import binned_scores, calibration
+from recsys.evaluation.calibration import calibration
 from recsys.evaluation.metrics import COUNTS, METRICS, count_hits, metrics_from
 from recsys.evaluation.one_model import OneModel
-from recsys.evaluation.partition import Partition, component_sizes, partition_by_brand
+from recsys.evaluation.partition import Partition, partition_by_brand
 from recsys.methods import RECOMMENDERS
 
 Contestant = Recommender | OneModel
@@ -28,7 +27,8 @@ class Trial(TypedDict):
     """What one cut of one category showed, as plain rows."""
 
     counts: list[dict[str, Any]]
-    bins: list[dict[Any, Any]]
+    links: list[tuple[str, float, bool]]
+    """The method, score and correctness of each link whose score is a probability."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,9 @@ class Outcome:
     @classmethod
     def of(cls, trials: Sequence[Trial]) -> Self:
         counts = pd.DataFrame(row for trial in trials for row in trial["counts"])
-        bins = pd.DataFrame(row for trial in trials for row in trial["bins"])
-        return cls(counts, calibration(bins) if len(bins) else None)
+        rows = (link for trial in trials for link in trial["links"])
+        links = pd.DataFrame(rows, columns=["method", "score", "correct"])
+        return cls(counts, calibration(links) if len(links) else None)
 
 
 @dataclass(frozen=True)
@@ -56,32 +57,26 @@ class Experiment:
         kept = graph.subset(component_sizes(graph.adjacency) >= self.min_component)
         return partition_by_brand(kept, np.random.default_rng(seed))
 
-    def task(self, graph: Catalogue, seed: int) -> Task[Trial]:
-        methods = {
-            name: method.packed_for(graph) if isinstance(method, Recommender) else method
-            for name, method in self.methods.items()
-        }
-        return partial(replace(self, methods=methods).trial, graph, seed)
-
     def trial(self, graph: Catalogue, seed: int) -> Trial:
-        partition, trial = self.partition(graph, seed), Trial(counts=[], bins=[])
+        partition, trial = self.partition(graph, seed), Trial(counts=[], links=[])
         for name, method in self.methods.items():
             predicted = predict(method, partition, seed)
             hits = count_hits(predicted, partition)
             trial["counts"].append({"category": graph.name, "seed": seed, "method": name, **hits})
             if isinstance(method, Recommender) and method.gives_probabilities:
-                bins = binned_scores(predicted, partition.lost).assign(method=name)
-                trial["bins"] += bins.to_dict("records")
+                right = predicted.multiply(partition.lost)
+                for links, correct in ((right, True), (predicted - right, False)):
+                    trial["links"] += [(name, score, correct) for score in links.data.tolist()]
         return trial
 
 
 def predict(method: Contestant, partition: Partition, seed: int) -> sparse.csr_array:
-    """The method's links as a matrix of their scores, left by right: the report's P."""
+    """The method's links as a matrix of their scores, left by right: the paper's P."""
     left, right = partition.left, partition.right
     if not len(left) or not len(right):
         return sparse.csr_array((len(left), len(right)))
     if isinstance(method, OneModel):
-        links = method.cheat(partition)
+        links = method.choose(partition)
     else:
         links = method.model_copy(update={"seed": seed}).choose(left, right)
     cells = left.rows_of(links["left_id"]), right.rows_of(links["right_id"])

@@ -1,11 +1,12 @@
-"""The numbers behind the report's Figures 1 to 3."""
+"""The numbers behind the paper's Figures 1 to 3."""
 
 import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
+from recsys.core.graph import component_sizes
 from recsys.evaluation.experiment import predict
-from recsys.evaluation.partition import Partition, component_sizes
+from recsys.evaluation.partition import Partition
 from recsys.methods.latent import LatentFeature
 
 WITHOUT_POPULARITY = {

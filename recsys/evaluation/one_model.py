@@ -6,12 +6,12 @@ from recsys.methods.concepts import ConceptParameters
 
 
 class OneModel(ConceptParameters):
-    """The report's cheat: one concept space, learned before the cut, so no map is needed.
+    """The paper's upper bound: one concept space, learned before the cut, so no map is needed.
 
     It reads the lost links. That is why it is no `Recommender`, and only experiments can run it.
     """
 
-    def cheat(self, partition: Partition) -> pd.DataFrame:
+    def choose(self, partition: Partition) -> pd.DataFrame:
         left, right = partition.left, partition.right
         vectors = self.concept_vectors(partition.whole)
         ours, theirs = vectors[~partition.on_right], vectors[partition.on_right]

@@ -1,1 +1,16 @@
-"""Telling when two shops sell the very same product."""
+"""Product matching: is this the same product in two shops?"""
+
+from recsys.matching.corrections import REJECT, corrected, verdicts_on, within
+from recsys.matching.matcher import RELATED, SAME, Matches, match, relations
+
+__all__ = [
+    "REJECT",
+    "RELATED",
+    "SAME",
+    "Matches",
+    "corrected",
+    "match",
+    "relations",
+    "verdicts_on",
+    "within",
+]

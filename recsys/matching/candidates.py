@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from recsys.core.neighbors import sparse_neighbors
 from recsys.core.pairs import Pairs
-from recsys.core.shortlist import shortlist
-from recsys.core.text import Tokens
-from recsys.core.vectors import cosine_tf_idf, paired_products
+from recsys.core.similarity import paired_products
+from recsys.core.text import Tokens, cosine_tf_idf
 from recsys.matching.identity import Identity
 
 _CANDIDATES = 5
@@ -23,13 +23,11 @@ def candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
         (vectors[: len(ours)], vectors[len(ours) :])
         for vectors in map(cosine_tf_idf, (tokens.character_counts(), tokens.counts()))
     ]
-    by_spelling, by_words = (shortlist(*shops, _SHORTLIST, _TITLES_READ) for shops in halves)
+    by_spelling, by_words = (sparse_neighbors(*shops, _SHORTLIST, _TITLES_READ) for shops in halves)
     rows, columns = np.array((by_spelling + by_words).nonzero(), np.int64)
     pairs = Pairs(rows, columns, paired_products(*halves[0], rows, columns))
-    rightward = pairs.best_of_each_row(np.full(len(ours), _CANDIDATES))
-    leftward = pairs.transposed().best_of_each_row(np.full(len(theirs), _CANDIDATES))
     return Pairs.concatenate(
-        [rightward, leftward.transposed(), _by_barcode(ours, theirs)]
+        [pairs.top_both_ways(_CANDIDATES), _by_barcode(ours, theirs)]
     ).distinct()
 
 

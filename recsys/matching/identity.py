@@ -4,8 +4,9 @@ import re
 import unicodedata
 from functools import cached_property
 
+from dataset.normalize.barcodes import barcode_key
 from dataset.normalize.brands import brand_key
-from recsys.core.stop_words import STOP_WORDS
+from recsys.core.text import STOP_WORDS
 from recsys.matching.quantities import QUANTITY, Quantity, quantities_in
 
 _PLACEHOLDERS = {"na", "none", "null", "unknown", "generic", "unbranded", "nobrand", "doesnotapply"}
@@ -33,7 +34,7 @@ class Identity:
             "".join(_words(_folded(model))),
         )
         self._title, self._listing = title, (brand, title, model, description)
-        self.gtin = _barcode(gtin)
+        self.gtin = barcode_key(gtin)
         self.brand = "" if (key := brand_key(brand)) in _PLACEHOLDERS else key
         self.words = _words(title)
         """The title's, with the parts of a code such as KX-TG63 joined."""
@@ -94,15 +95,6 @@ class Identity:
         return word in self.words or any(
             f" {w} " in self.text for w in (word, f"{word}s", word.removesuffix("s"))
         )
-
-
-def _barcode(gtin: str) -> str:
-    """Empty unless the check digit fits. A UPC is an EAN without its leading zero."""
-    digits = re.sub(r"[ -]", "", gtin)
-    if not re.fullmatch(r"[0-9]{8,14}", digits) or len(set(digits)) == 1:
-        return ""
-    check = sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(digits[::-1]))
-    return "" if check % 10 else digits.lstrip("0")
 
 
 def _folded(text: str) -> str:

@@ -1,7 +1,7 @@
 """The methods by name. A new one is a file in this folder and a line here."""
 
 from recsys.core.recommender import Recommender
-from recsys.methods.bridge.recommender import Bridge
+from recsys.methods.bridge import Bridge
 from recsys.methods.content import ContentBased
 from recsys.methods.latent import LatentFeature
 from recsys.methods.neighborhood import Neighborhood

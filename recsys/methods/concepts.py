@@ -1,18 +1,20 @@
-"""A shop's concept space (equations 8 and 9), and the search for neighbours in it."""
+"""A shop's concept space: the SVD of Topic-Sensitive PageRank walks (equations 8 and 9)."""
 
 from functools import partial
 
 import numpy as np
 from pydantic import Field
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Floats, Ints
 from recsys.core.decomposition import truncated_svd
-from recsys.core.pairs import best_in_blocks
+from recsys.core.graph import popularity
+from recsys.core.neighbors import exact_neighbors
 from recsys.core.parameters import Parameters
-from recsys.core.popularity import popularity
 from recsys.core.recommender import Picker
-from recsys.methods.walks import transition_matrix, walk_matrix
+from recsys.core.similarity import normalize
 
 _NEGLIGIBLE = 1e-7
 
@@ -37,15 +39,13 @@ class ConceptParameters(Parameters):
         if not linked.any():
             return vectors
         rho = popularity(catalogue)[linked]
-        appeal = 1 / rho if self.popularity_in_walks else np.ones_like(rho)
-        transitions = transition_matrix(catalogue.adjacency[linked][:, linked], appeal)
+        weights = 1 / rho if self.popularity_in_walks else np.ones_like(rho)
+        transitions = transition_matrix(catalogue.adjacency[linked][:, linked], weights)
         walks = walk_matrix(
             transitions, steps=self.steps, teleport=self.teleport, centre=self.centre
         )
-        items, strengths = truncated_svd(walks, self.concepts)
-        vectors[linked, : len(strengths)] = (
-            items * strengths if self.scale_by_singular_values else items
-        )
+        items, values = truncated_svd(walks, self.concepts)
+        vectors[linked, : len(values)] = items * values if self.scale_by_singular_values else items
         return vectors
 
     def quotas(self, catalogue: Catalogue) -> Ints:
@@ -59,7 +59,7 @@ class ConceptParameters(Parameters):
         The score ρ / (ρ + distance) gives that same order, but is higher for better pairs and
         is defined when either is zero. A product that has no place in the space scores zero.
         """
-        sources, targets = _on_unit_sphere(sources), _on_unit_sphere(targets)
+        sources, targets = normalize(sources, _NEGLIGIBLE), normalize(targets, _NEGLIGIBLE)
         rho = popularity(target_shop) if self.popularity_in_ranking else np.ones(len(targets))
         rho = rho * targets.any(axis=1)
 
@@ -69,9 +69,47 @@ class ConceptParameters(Parameters):
             scores[~sources[block].any(axis=1)] = 0
             return scores
 
-        return partial(best_in_blocks, score, len(targets))
+        return partial(exact_neighbors, score, len(targets))
 
 
-def _on_unit_sphere(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > _NEGLIGIBLE)
+def transition_matrix(adjacency: sparse.csr_array, weights: Floats) -> sparse.csr_array:
+    """Column j: where a shopper at j goes next, j included, in proportion to `weights`."""
+    moves = sparse.diags_array(weights) @ (adjacency + sparse.eye_array(len(weights)))
+    return sparse.csr_array(moves @ sparse.diags_array(1 / moves.sum(axis=0)))
+
+
+def walk_matrix(
+    transitions: sparse.csr_array, *, steps: int, teleport: float, centre: bool
+) -> LinearOperator:
+    """The item-by-user matrix M of equation 8, as an operator: it is never held in memory.
+
+    M is a polynomial in the transition matrix, so its transpose is the same walk run backwards.
+    """
+    onward = (1 - teleport) * transitions
+    backward = sparse.csr_array(onward.T)
+
+    def walk(step: sparse.csr_array, start: Floats) -> Floats:
+        position, returning = start, teleport * start
+        for _ in range(steps):
+            position = step @ position
+            position += returning
+        return position
+
+    def centred(users: Floats) -> Floats:
+        # Taking each item's mean from M is the same as taking the mean from what M is applied to.
+        return users - np.mean(users, axis=0) if centre else users
+
+    def apply(users: Floats) -> Floats:
+        return walk(onward, centred(users))
+
+    def apply_transposed(items: Floats) -> Floats:
+        return centred(walk(backward, items))
+
+    return LinearOperator(
+        transitions.shape,
+        matvec=apply,
+        matmat=apply,
+        rmatvec=apply_transposed,
+        rmatmat=apply_transposed,
+        dtype=np.float64,
+    )

@@ -5,12 +5,12 @@ from scipy import sparse
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Floats
 from recsys.core.recommender import PerProductRecommender, Picker
-from recsys.core.text import TextParameters
 from recsys.methods.concepts import ConceptParameters
+from recsys.methods.content import TextParameters
 
 
 class LatentFeature(ConceptParameters, TextParameters, PerProductRecommender):
-    """The report's LatentFeatureRecommender: each graph gives concepts, and text aligns them."""
+    """The paper's LatentFeatureRecommender: each graph gives concepts, and text aligns them."""
 
     needs_text = True
     needs_links = True

@@ -7,7 +7,7 @@ from recsys.methods.content import ContentBased
 
 
 class Neighborhood(ContentBased):
-    """The report's NeighborhoodRecommender: similar text, and neighbours with similar text."""
+    """The paper's NeighborhoodRecommender: similar text, and neighbours with similar text."""
 
     eta: float = Field(0.1, ge=0, description="Weight of the neighbours' similarity")
 

@@ -5,13 +5,13 @@ from pydantic import Field
 
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Ints
+from recsys.core.graph import popularity
 from recsys.core.pairs import Pairs
-from recsys.core.popularity import popularity
 from recsys.core.recommender import PerProductRecommender, Picker
 
 
 class Popularity(PerProductRecommender):
-    """The report's PopularityRecommender: one of the other shop's best-linked products."""
+    """The paper's PopularityRecommender: one of the other shop's best-linked products."""
 
     needs_links = True
 
@@ -33,4 +33,4 @@ class Popularity(PerProductRecommender):
         pool = scores[:, : min(self.pool, np.count_nonzero(rho))]
         pool[:] = rho.max() + rng.random(pool.shape)
         rows = np.repeat(np.arange(len(quotas)), len(leaders))
-        return Pairs(rows, np.tile(leaders, len(quotas)), scores.ravel()).best_of_each_row(quotas)
+        return Pairs(rows, np.tile(leaders, len(quotas)), scores.ravel()).top_per_row(quotas)

@@ -10,7 +10,7 @@ from recsys.core.recommender import PerProductRecommender, Picker
 
 
 class Random(PerProductRecommender):
-    """The report's RandomRecommender: what chance alone achieves."""
+    """The paper's RandomRecommender: what chance alone achieves."""
 
     links_per_product: int = Field(2, ge=1, description="Links that each product picks")
 
@@ -26,4 +26,4 @@ def _draw(rng: np.random.Generator, targets: int, quotas: Ints) -> Pairs:
     quotas = np.minimum(quotas, targets)
     rows = np.repeat(np.arange(len(quotas)), quotas)
     columns = np.concatenate([rng.choice(targets, quota, replace=False) for quota in quotas])
-    return Pairs(rows, columns, 1 - rng.random(len(rows))).best_of_each_row(quotas)
+    return Pairs(rows, columns, 1 - rng.random(len(rows))).top_per_row(quotas)

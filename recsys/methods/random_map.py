@@ -6,7 +6,7 @@ from recsys.methods.concepts import ConceptParameters
 
 
 class RandomMap(ConceptParameters, PerProductRecommender):
-    """The report's RandomMapRecommender: LatentFeature with noise in place of the concept map."""
+    """The paper's RandomMapRecommender: LatentFeature with noise in place of the concept map."""
 
     needs_links = True
 

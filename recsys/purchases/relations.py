@@ -5,7 +5,7 @@ import pandas as pd
 from pydantic import Field
 
 from recsys.core.parameters import Parameters
-from recsys.core.vectors import paired_products
+from recsys.core.similarity import paired_products
 from recsys.purchases.kernels.csr import Array
 from recsys.purchases.ranked_pairs import pairs_matrix
 

@@ -17,7 +17,7 @@ from recsys.assortment.caveats import caveats
 from recsys.assortment.comparison import Comparison
 from recsys.assortment.rivals import merged_gaps
 from recsys.assortment.tables import VIEWS
-from recsys.methods.bridge.recommender import Bridge
+from recsys.methods.bridge import Bridge
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.linking import check_signals
 from shelfbridge.api.models import equipped
@@ -113,7 +113,7 @@ class _Job:
         bridge = equipped({"bridge": Bridge()}, self.encoder, self.ranker, self.jobs)["bridge"]
         with workers(self.jobs):
             return [
-                Comparison.of(bridge.connect(our_shop, rival), judged, (our_part, their_part))
+                Comparison.of(bridge.score(our_shop, rival), judged, (our_part, their_part))
                 for rival, judged, their_part in zip(rivals, verdicts, their_parts, strict=True)
             ]
 

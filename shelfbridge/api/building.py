@@ -11,7 +11,7 @@ from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.graph_rules import GraphRules
 from dataset.graphs import CategoryGraphs, build_graphs, only_kinds
-from dataset.io.graph_folder import (
+from dataset.io.graphs import (
     FORMATS,
     GRAPH_FOLDER,
     manifest_of,

@@ -8,7 +8,7 @@ import pandas as pd
 from dataset.errors import InputError
 from dataset.graph_rules import GraphRules
 from dataset.graphs import CategoryGraphs
-from dataset.io.graph_folder import read_graphs
+from dataset.io.graphs import read_graphs
 from dataset.io.headers import ColumnMapping
 from dataset.location import Location
 from recsys.core.configuration import configure

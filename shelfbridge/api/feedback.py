@@ -8,7 +8,7 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.io.corrections import read_verdicts
-from recsys.matching.corrections import verdicts_on
+from recsys.matching import verdicts_on
 from shelfbridge.api.sources import Source, as_input
 
 logger = logging.getLogger(__name__)

@@ -12,8 +12,7 @@ from dataset.location import Location
 from recsys.assortment.categories import in_categories
 from recsys.core.configuration import configure
 from recsys.core.recommender import Recommender
-from recsys.matching.corrections import corrected, within
-from recsys.matching.matcher import relations
+from recsys.matching import corrected, relations, within
 from recsys.methods import RECOMMENDERS
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.models import equipped

@@ -7,10 +7,9 @@ from typing import TypeVar
 from zipfile import BadZipFile
 
 from dataset.errors import InputError
+from recsys.core.corpus import Encoder
 from recsys.core.parameters import Parameters
-from recsys.methods.bridge.corpus import Encoder
-from recsys.methods.bridge.ranker import Ranker, shipped_ranker
-from recsys.methods.bridge.recommender import Bridge
+from recsys.methods.bridge import Bridge, Ranker
 from shelfbridge.api.sources import PathLike
 from shelfbridge.defaults import DEFAULT_ENCODER, ENCODER_VARIABLE
 from shelfbridge.encoding.encoder import CachedEncoder
@@ -42,11 +41,8 @@ def open_encoder(name: str | None, jobs: int | None = None) -> Encoder | None:
 
 def _ranker(path: PathLike | None) -> Ranker:
     if path is None:
-        return shipped_ranker()
+        return Bridge().ranker
     try:
-        ranker = Ranker.from_bytes(Path(path).expanduser().read_bytes())
+        return Ranker.from_bytes(Path(path).expanduser().read_bytes())
     except (ValueError, LookupError, EOFError, BadZipFile) as error:
         raise InputError(f"{path} is not a ranker that `shelfbridge train` wrote") from error
-    if ranker.names != shipped_ranker().names:
-        raise InputError(f"{path} was trained on other features; run `shelfbridge train` again")
-    return ranker

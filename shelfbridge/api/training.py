@@ -8,7 +8,7 @@ from dataset.errors import InputError
 from dataset.graph_rules import GraphRules
 from dataset.io.writing import write_bytes
 from dataset.location import Location
-from recsys.methods.bridge.pretraining import examples_from, pretrain
+from recsys.methods.bridge import pretrain, pretraining_pairs
 from shelfbridge.api.building import graphs_of
 from shelfbridge.api.models import open_encoder
 from shelfbridge.api.sources import PathLike, Source
@@ -35,17 +35,21 @@ def train(
     model = open_encoder(encoder, jobs)
     shops = [graphs_of(source, GraphRules(min_products, min_brands=0), db) for source in sources]
     with workers(jobs):
-        examples = [examples_from(tracked(shop.graphs, "Lessons"), model, seed) for shop in shops]
-    for shop, taught in zip(shops, examples, strict=True):
-        if not taught.linked.any():
-            raise InputError(f"no link of {shop.shop} joins two brands, so it teaches nothing")
-    write_bytes(pretrain(examples, seed).to_bytes(), path)
+        pairs = [
+            pretraining_pairs(tracked(shop.graphs, "Training pairs"), model, seed) for shop in shops
+        ]
+    for shop, own in zip(shops, pairs, strict=True):
+        if not own.linked.any():
+            raise InputError(
+                f"no link of {shop.shop} joins two brands, so it gives nothing to train on"
+            )
+    write_bytes(pretrain(pairs, seed).to_bytes(), path)
     return pd.DataFrame(
         {
             "shop": shop.shop,
             "categories": len(shop.graphs),
-            "pairs": len(taught.linked),
-            "links": taught.linked.sum(),
+            "pairs": len(own.linked),
+            "links": own.linked.sum(),
         }
-        for shop, taught in zip(shops, examples, strict=True)
+        for shop, own in zip(shops, pairs, strict=True)
     )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from dataset.errors import InputError
 from dataset.graph_rules import GraphRules
 from dataset.graphs import build_graphs, edge_list, only_kinds
-from dataset.io.graph_folder import (
+from dataset.io.graphs import (
     GRAPH_FOLDER,
     manifest_of,
     read_graphs,

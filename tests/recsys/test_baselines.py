@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from recsys.core.pairs import best_in_blocks
+from recsys.core.neighbors import exact_neighbors
 from recsys.methods.popularity import Popularity
 from recsys.methods.random import Random
 from recsys.methods.random_map import RandomMap
@@ -27,5 +27,5 @@ def test_the_seed_changes_each_random_method():
     k=st.integers(1, 4),
 )
 def test_ties_go_to_the_lower_column(scores, k):
-    best = best_in_blocks(scores.__getitem__, scores.shape[1], np.full(len(scores), k))
+    best = exact_neighbors(scores.__getitem__, scores.shape[1], np.full(len(scores), k))
     assert list(best.columns) == list(np.argsort(-scores, kind="stable")[:, :k].ravel())

@@ -69,7 +69,7 @@ def test_same_input_gives_the_same_bytes(method):
 
 
 def test_no_matrix_of_all_pairs_is_held(method, monkeypatch):
-    monkeypatch.setattr("recsys.pairs.BLOCK_CELLS", 20_000)
+    monkeypatch.setattr("recsys.core.neighbors.BLOCK_CELLS", 20_000)
 
     if "tile_size" in type(method).model_fields:
         method = method.model_copy(update={"tile_size": 600, "cuts": 0, "candidates": 5})

@@ -12,7 +12,7 @@ from tests.support.catalogues import catalogue, random_catalogue
 
 @pytest.fixture(params=[(90, 70), (30, 45)], ids=["iterative SVD", "direct SVD"])
 def shops(request, monkeypatch):
-    monkeypatch.setattr("recsys.pairs.BLOCK_CELLS", 1000)
+    monkeypatch.setattr("recsys.core.neighbors.BLOCK_CELLS", 1000)
     return random_catalogue(request.param[0], seed=1), random_catalogue(request.param[1], seed=2)
 
 

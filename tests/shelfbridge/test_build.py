@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import shelfbridge
-from dataset.io.graph_folder import read_graphs
+from dataset.io.graphs import read_graphs
 from recsys.evaluation.partition import partition_by_brand
 from tests.support.commands import succeeds
 

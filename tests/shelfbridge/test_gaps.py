@@ -10,7 +10,7 @@ from recsys.assortment.categories import in_categories
 from recsys.assortment.caveats import caveats
 from recsys.assortment.comparison import Comparison
 from recsys.assortment.tables import VIEWS
-from recsys.methods.bridge.recommender import Bridge
+from recsys.methods.bridge import Bridge
 from tests.support.catalogues import awkward_catalogues, random_catalogue
 from tests.support.commands import error_of, succeeds
 from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK
@@ -175,10 +175,13 @@ def test_bad_input_names_its_cause():
 
 @settings(max_examples=15)
 @given(ours=awkward_catalogues(), theirs=awkward_catalogues())
-def test_every_view_has_finite_scores_however_awkward_the_shops(ours, theirs):
+def test_every_view_has_scores_in_range_however_awkward_the_shops(ours, theirs):
     assume(ours.text.str.strip().any() and theirs.text.str.strip().any())
     everything = in_categories([ours, theirs], [])
-    comparison = Comparison.of(Bridge().connect(ours, theirs), read_verdicts(None), everything)
-    for view in VIEWS.values():
-        assert view(comparison)["score"].between(0, 100).all()
+    comparison = Comparison.of(Bridge().score(ours, theirs), read_verdicts(None), everything)
+    for name, view in VIEWS.items():
+        table = view(comparison)
+        # A group's score is the sum of its gaps' scores, each of which is at most one.
+        most = table["gaps"] if name in ("brands", "clusters") else 1
+        assert table["score"].between(0, most).all()
     assert any("no prices" in caveat for caveat in caveats(comparison))

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import Stemmer
 
-from recsys.core.stop_words import STOP_WORDS
+from recsys.core.text import STOP_WORDS
 
 
 def tf_idf(documents):

@@ -1,16 +1,21 @@
-"""The parts of the learned method. `recsys.methods.bridge.recommender` puts them together.
+"""`bridge`: link prediction across two shops, learned from each shop's own links.
 
-corpus    both shops as term counts and embeddings
-places    products as points, and the nearest to a group of them
-tiling    large shops cut into tiles of like products, so that nothing is held for all pairs
-tile      a tile's products as vectors, in each view of their text
-blends    a product as a mean of its neighbours, its brand or its whole surroundings
-side      one shop's part of a tile: its graph, its blends, and facts about each product
-features  the candidate pairs of two sides, and what the ranker is told about them
-lessons   shops cut in two, so that their own links become labelled pairs
-ranker    the network that turns features into probabilities
-untaught  what stands in for lessons when neither shop shows links
-scoring   all of the above, from two shops to probabilities
-choice    which pairs to call links
-reasons   why, in words
+recommender  the method, from two catalogues to links
+tiling       large shops as tiles of similar products, so that nothing is held for all pairs
+config       the constants that a trained ranker depends on
+views        a tile's products as vectors, in each view of their text
+side         one shop's part of a tile: its graph, aggregations and node features
+features     candidate pairs between two sides, and their features
+ranker       the network from features to log-odds
+training     training pairs from a shop's own links; pretraining and fine-tuning
+scoring      a ranker applied to every tile
+cold_start   priors for when neither shop shows links
+selection    which scored pairs to call links
+reasons      why, in words
 """
+
+from recsys.methods.bridge.ranker import Ranker
+from recsys.methods.bridge.recommender import Bridge, ScoredPairs
+from recsys.methods.bridge.training import pretrain, pretraining_pairs
+
+__all__ = ["Bridge", "Ranker", "ScoredPairs", "pretrain", "pretraining_pairs"]

@@ -1,6 +1,6 @@
-"""Candidate pairs between two sides, and what the ranker is told about each.
+"""Candidate pairs between two sides, and their features, each scaled to about one.
 
-Nothing here names a word, a brand or a product, and scores are given relative to their peers.
+Nothing here names a word, a brand or a product, and scores are relative to those of other pairs.
 That is what lets a ranker that was trained on books say something about shampoo.
 """
 
@@ -11,11 +11,12 @@ from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 
 from recsys.core.arrays import Ints, Singles
+from recsys.core.neighbors import knn_graph
 from recsys.core.parallel import parallel_map
-from recsys.core.topk import top_cells
-from recsys.core.vectors import unit_rows
-from recsys.methods.bridge.side import Facts, Side, crowding, nearest, relative
-from recsys.methods.bridge.tile import mix
+from recsys.core.similarity import hybrid, normalize
+from recsys.core.topk import rank_in_groups, top_cells
+from recsys.methods.bridge.config import FEATURES
+from recsys.methods.bridge.side import NodeFeatures, Side, centred_log, local_density
 
 Scores = dict[str, Singles]
 """Matrices by name, with a row for each product of one side and a column for the other's."""
@@ -29,131 +30,122 @@ class Candidates:
     """Seen from the left and then, in the same order, from the right."""
     names: list[str]
     text: Singles
-    """How alike every left and every right product are."""
+    """The similarity of every left and every right product."""
 
 
 def find_candidates(left: Side, right: Side, per_product: int) -> Candidates:
-    mutual = _mutual_scores(left, right)
-    mirrored = {name: matrix.T for name, matrix in mutual.items()}
     ours, theirs = (left, right), (right, left)
-    rightward, leftward = parallel_map(_one_way_scores, ours, theirs, (mutual, mirrored))
+    symmetric = _symmetric_scores(left, right)
+    mirrored = {name: matrix.T for name, matrix in symmetric.items()}
+    rightward, leftward = parallel_map(_directed_scores, ours, theirs, (symmetric, mirrored))
+    rightward, leftward = symmetric | rightward, mirrored | leftward
 
-    guess = _untrained_guess(left, right, mutual, rightward, leftward)
-    wanted = np.zeros(guess.shape, dtype=bool)
-    wanted[top_cells(guess, min(per_product, right.size))] = True
-    wanted.T[top_cells(np.ascontiguousarray(guess.T), min(per_product, left.size))] = True
+    heuristic = _heuristic(left, right, rightward, leftward)
+    wanted = np.zeros(heuristic.shape, dtype=bool)
+    wanted[top_cells(heuristic, per_product)] = True
+    wanted.T[top_cells(np.ascontiguousarray(heuristic.T), per_product)] = True
     rows, columns = np.nonzero(wanted)
 
-    scores = mutual | rightward | {"guess": guess}, mirrored | leftward | {"guess": guess.T}
+    scores = rightward | {"heuristic": heuristic}, leftward | {"heuristic": heuristic.T}
     from_left, from_right = parallel_map(
-        _describe, ours, theirs, scores, (rows, columns), (columns, rows)
+        _pair_features, ours, theirs, scores, (rows, columns), (columns, rows)
     )
     features = np.array([*from_left.values(), *from_right.values()], np.float32).T
-    return Candidates(rows, columns, features, list(from_left), mutual["text"])
+    return Candidates(rows, columns, features, list(from_left), symmetric["text"])
 
 
-def _mutual_scores(left: Side, right: Side) -> Scores:
-    """How alike two products are, and how alike the company that they keep."""
-    scores = left.tile.between(left.members, right.members, "title", "spelling", "brand")
-    turned = {view: np.ascontiguousarray(scores[view].T) for view in ("wording", "text")}
-    for view, blends in (
-        ("wording", ("neighbours", "surroundings")),
-        ("meaning", ("neighbours", "surroundings")),
+def _symmetric_scores(left: Side, right: Side) -> Scores:
+    """The cosines of two products, and of their aggregated neighbourhoods."""
+    scores = left.views.between(left.members, right.members, "title", "characters", "brand")
+    transposed = {view: np.ascontiguousarray(scores[view].T) for view in ("lexical", "text")}
+    for view, aggregators in (
+        ("lexical", ("neighbours", "context")),
+        ("semantic", ("neighbours", "context")),
         ("text", ("two hops", "brand")),
     ):
-        for blend in blends:
-            if view == "meaning":
-                products = left.meanings[blend] @ right.meanings[blend].T
+        for name in aggregators:
+            if view == "semantic":
+                products = left.semantic[name] @ right.semantic[name].T
             else:
-                products = left.blends[blend](right.blends[blend](turned[view]).T)
-            lengths = left.lengths[blend][view], right.lengths[blend][view]
-            scores[f"{view} of {blend}"] = _cosines(products, *lengths)
-    near = mix(scores["wording of neighbours"], scores["meaning of neighbours"])
-    scores["close"] = (scores["text"] + near) / 2
-    scores["wide"] = mix(scores["wording of surroundings"], scores["meaning of surroundings"])
+                products = left.aggregators[name](right.aggregators[name](transposed[view]).T)
+            norms = left.norms[name][view], right.norms[name][view]
+            scores[f"{view} of {name}"] = _cosines(products, *norms)
+    one_hop = hybrid(scores["lexical of neighbours"], scores["semantic of neighbours"])
+    scores["local"] = (scores["text"] + one_hop) / 2
+    scores["context"] = hybrid(scores["lexical of context"], scores["semantic of context"])
     return scores
 
 
-def _one_way_scores(ours: Side, theirs: Side, mutual: Scores) -> Scores:
-    """What their graph would do with our product, judging by their products that resemble it."""
-    turned = np.ascontiguousarray(mutual["text"].T)
+def _directed_scores(ours: Side, theirs: Side, symmetric: Scores) -> Scores:
+    """What their graph would link our product to, judging by their products that resemble it."""
+    transposed = np.ascontiguousarray(symmetric["text"].T)
 
-    def text_cosines(our_blend: str, their_blend: str) -> Singles:
-        products = ours.blends[our_blend](theirs.blends[their_blend](turned).T)
-        return _cosines(
-            products, ours.lengths[our_blend]["text"], theirs.lengths[their_blend]["text"]
-        )
+    def text_cosines(our_mean: str, their_mean: str) -> Singles:
+        products = ours.aggregators[our_mean](theirs.aggregators[their_mean](transposed).T)
+        return _cosines(products, ours.norms[our_mean]["text"], theirs.norms[their_mean]["text"])
 
-    look_alikes = _look_alikes(mutual)
-    linked = (look_alikes @ theirs.edges).toarray()
+    text_neighbors = _text_neighbors(symmetric)
+    linked = (text_neighbors @ theirs.edges).toarray()
     # Kernel ridge regression: our product's text as a weighted sum of their products' texts.
-    ridge = theirs.likeness["text"] + np.eye(theirs.size, dtype=np.float32)
-    factor = cho_factor(ridge.T, overwrite_a=True, check_finite=False)
-    stand_ins = np.ascontiguousarray(cho_solve(factor, mutual["text"].T, check_finite=False))
-    surroundings = theirs.blends["surroundings"]
-    our_place = unit_rows(ours.blends["surroundings"](surroundings.shared_out(stand_ins).T))
-    their_lengths = np.sqrt(surroundings.weights.power(2).sum(axis=1))
+    kernel = theirs.similarity["text"] + np.eye(theirs.size, dtype=np.float32)
+    factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
+    ridge = np.ascontiguousarray(cho_solve(factor, symmetric["text"].T, check_finite=False))
+    context = theirs.aggregators["context"]
+    our_context = normalize(ours.aggregators["context"](context.transposed(ridge).T))
+    their_norms = np.sqrt(context.weights.power(2).sum(axis=1))
     return {
-        "like their surroundings": text_cosines("itself", "surroundings"),
-        "like their brand": text_cosines("surroundings", "brand"),
-        "look-alikes' edges": linked,
-        "look-alikes' links": (look_alikes @ theirs.links).toarray(),
-        "neighbours' look-alikes' edges": ours.blends["neighbours"](linked),
-        "stand-ins' edges": (theirs.edges @ stand_ins).T,
-        "stand-ins' surroundings": surroundings(our_place.T).T / their_lengths,
+        "like their context": text_cosines("itself", "context"),
+        "like their brand": text_cosines("context", "brand"),
+        "kNN edges": linked,
+        "kNN links": (text_neighbors @ theirs.links).toarray(),
+        "neighbours' kNN edges": ours.aggregators["neighbours"](linked),
+        "ridge edges": (theirs.edges @ ridge).T,
+        "ridge context": context(our_context.T).T / their_norms,
     }
 
 
-def _look_alikes(mutual: Scores) -> sparse.csr_array:
-    return nearest(mutual["close"], count=10, sharpness=4)
+def _heuristic(left: Side, right: Side, rightward: Scores, leftward: Scores) -> Singles:
+    """An untrained score, good enough to pick the candidates."""
+    degrees = (s.cross_brand_degrees + FEATURES.same_brand_edge * s.degrees for s in (left, right))
+    by_degree = np.add.outer(*map(np.log1p, degrees))
+    by_graph = _z_scores(np.sqrt(rightward["kNN edges"]))
+    by_graph += _z_scores(np.sqrt(leftward["kNN edges"])).T
+    by_text = _z_scores(rightward["local"]) + _z_scores(rightward["context"])
+    return by_text + FEATURES.heuristic_graph * by_graph + FEATURES.heuristic_degree * by_degree
 
 
-def _cosines(products: Singles, our_lengths: Singles, their_lengths: Singles) -> Singles:
-    products /= our_lengths[:, None]
-    products /= their_lengths
+def _pair_features(ours: Side, theirs: Side, scores: Scores, rows: Ints, columns: Ints) -> Scores:
+    features = {}
+    for name, matrix in scores.items():
+        values, best, mean = matrix[rows, columns], matrix.max(axis=1), matrix.mean(axis=1)
+        deviation = matrix.std() + 1e-3
+        features[name] = np.arcsinh((values - mean.mean()) / deviation) / 1.5
+        span = best - mean + FEATURES.margin_floor * deviation
+        features[f"{name}, against the best"] = 0.5 + (values - best[rows]) / span[rows]
+    order, ranks = rank_in_groups(rows, scores["heuristic"][rows, columns], columns)
+    features["rank"] = np.log1p(ranks[np.argsort(order)]) / 2 - 1.5
+
+    brands, prices = ours.views.signals.brands, ours.views.signals.prices
+    features["same brand"] = brands[ours.members[rows]] == brands[theirs.members[columns]]
+    our_prices, their_prices = (centred_log(prices[side.members]) for side in (ours, theirs))
+    features["price gap"] = np.nan_to_num(np.abs(our_prices[rows] - their_prices[columns]))
+
+    nodes: NodeFeatures = ours.node_features() | {
+        "kNN popularity": centred_log(_text_neighbors(scores) @ theirs.cross_brand_degrees),
+        "density of their shop": local_density(scores["context"]),
+    }
+    return features | {name: np.broadcast_to(node, ours.size)[rows] for name, node in nodes.items()}
+
+
+def _text_neighbors(scores: Scores) -> sparse.csr_array:
+    return knn_graph(scores["local"], FEATURES.neighbors_across, FEATURES.power_across)
+
+
+def _cosines(products: Singles, our_norms: Singles, their_norms: Singles) -> Singles:
+    products /= our_norms[:, None]
+    products /= their_norms
     return products
 
 
-def _untrained_guess(
-    left: Side, right: Side, mutual: Scores, rightward: Scores, leftward: Scores
-) -> Singles:
-    """Good enough to pick the candidates."""
-    ours, theirs = (np.log1p(s.cross_brand_degrees + 0.3 * s.degrees) for s in (left, right))
-    by_graph = _standard(np.sqrt(rightward["look-alikes' edges"]))
-    by_graph += _standard(np.sqrt(leftward["look-alikes' edges"])).T
-    by_text = _standard(mutual["close"]) + _standard(mutual["wide"])
-    return by_text + 0.3 * by_graph + 0.8 * np.add.outer(ours, theirs)
-
-
-def _standard(scores: Singles) -> Singles:
+def _z_scores(scores: Singles) -> Singles:
     return (scores - scores.mean()) / (scores.std() + 1e-6)
-
-
-def _describe(ours: Side, theirs: Side, scores: Scores, rows: Ints, columns: Ints) -> Scores:
-    features = {}
-    for name, matrix in scores.items():
-        values, best, usual = matrix[rows, columns], matrix.max(axis=1), matrix.mean(axis=1)
-        deviation = matrix.std() + 1e-3
-        features[name] = np.arcsinh((values - usual.mean()) / deviation) / 1.5
-        reach = best - usual + 0.3 * deviation
-        features[f"{name}, against the best"] = 0.5 + (values - best[rows]) / reach[rows]
-    features["place"] = np.log1p(_places(rows, scores["guess"][rows, columns])) / 2 - 1.5
-
-    brands, prices = ours.tile.signals.brands, ours.tile.signals.prices
-    features["same brand"] = brands[ours.members[rows]] == brands[theirs.members[columns]]
-    price_gaps = relative(prices[ours.members])[rows] - relative(prices[theirs.members])[columns]
-    features["price gap"] = np.nan_to_num(np.abs(price_gaps))
-
-    facts: Facts = ours.facts() | {
-        "look-alikes' popularity": relative(_look_alikes(scores) @ theirs.cross_brand_degrees),
-        "crowding by them": crowding(scores["wide"]),
-    }
-    return features | {name: np.broadcast_to(fact, ours.size)[rows] for name, fact in facts.items()}
-
-
-def _places(rows: Ints, scores: Singles) -> Ints:
-    """Each pair's place among those of its row, from zero for the best."""
-    order = np.lexsort((-scores, rows))
-    places = np.empty_like(order)
-    places[order] = np.arange(len(rows)) - np.searchsorted(rows[order], rows[order])
-    return places

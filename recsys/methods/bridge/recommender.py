@@ -1,3 +1,7 @@
+"""The method itself, from two catalogues to links."""
+
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -6,18 +10,46 @@ from pydantic import ConfigDict, Field
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
+from recsys.core.corpus import Corpus, Encoder, PrecomputedEncoder
+from recsys.core.pairs import Pairs
 from recsys.core.recommender import Recommender
-from recsys.matching.matcher import match
-from recsys.methods.bridge.choice import choose_links
-from recsys.methods.bridge.connection import Connection
-from recsys.methods.bridge.corpus import Corpus, Encoded, Encoder
+from recsys.matching import RELATED, SAME, Matches, match
 from recsys.methods.bridge.ranker import Ranker, shipped_ranker
-from recsys.methods.bridge.scoring import Scoring
+from recsys.methods.bridge.reasons import Explainer
+from recsys.methods.bridge.scoring import ScoringParameters
+from recsys.methods.bridge.selection import SelectionParameters
 
-_MAX_TOP = 1000
+MAX_TOP = 1000
 
 
-class Bridge(Recommender):
+@dataclass(frozen=True)
+class ScoredPairs:
+    """The candidate pairs of two shops, as related products and as the same product."""
+
+    left: Catalogue
+    right: Catalogue
+    corpus: Corpus
+    related: Pairs
+    matches: Matches
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Every candidate, with the probability that it is either."""
+        both = Pairs.concatenate([self.related, self.matches.pairs])
+        rows, columns, pair = both.cells()
+        log_neither = np.bincount(pair, np.log1p(-both.scores.clip(max=1 - 1e-15)))
+        return Pairs(rows, columns, -np.expm1(log_neither))
+
+    def describe(self, links: Pairs) -> pd.DataFrame:
+        findings = self.matches.findings(links.rows, links.columns)
+        reasons = np.array(Explainer(self.corpus, self.left, self.right).reasons(links), object)
+        return links.to_frame(self.left, self.right).assign(
+            relation=np.where(findings == "", RELATED, SAME),
+            reason=np.where(findings == "", reasons, "same product: " + findings),
+        )
+
+
+class Bridge(SelectionParameters, ScoringParameters, Recommender):
     """Learns what a link looks like from each shop's own links, and applies that across them.
 
     A score is the probability that the two are the same product, or would be linked if one shop
@@ -30,34 +62,29 @@ class Bridge(Recommender):
     gives_probabilities = True
 
     encoder: Encoder | None = Field(None, exclude=True, description="Sentence embeddings, if any")
-    ranker: Ranker = Field(
-        default_factory=shipped_ranker, exclude=True, description="Where learning starts"
-    )
-    cuts: int = Field(6, ge=0, le=100, description="Times that each shop is cut to learn from it")
-    candidates: int = Field(40, ge=1, le=_MAX_TOP, description="Pairs scored for each product")
-    spread: float = Field(0.4, ge=0, description="Preference for links where none is near yet")
-    tile_size: int = Field(3000, ge=200, description="The most products that are compared at once")
+    ranker: Ranker = Field(default_factory=shipped_ranker, exclude=True, description="Pretrained")
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
         top = min(top, len(right))
-        if top > _MAX_TOP:
-            raise InputError(f"bridge ranks at most {_MAX_TOP:,} products for each, not {top:,}")
-        connection = self.connect(left, right, at_least=top)
-        return connection.describe(connection.pairs.best_of_each_row(np.full(len(left), top)))
+        if top > MAX_TOP:
+            raise InputError(f"bridge ranks at most {MAX_TOP:,} products for each, not {top:,}")
+        scored = self.model_copy(update={"candidates": max(self.candidates, top)}).score(
+            left, right
+        )
+        return scored.describe(scored.pairs.top_per_row(top))
 
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
-        connection = self.connect(left, right)
-        links = choose_links(connection.pairs, left.adjacency, right.adjacency, self.spread)
-        return connection.describe(links.distinct())
+        scored = self.score(left, right)
+        links = self.select(scored.pairs, (left.adjacency, right.adjacency))
+        return scored.describe(links.distinct())
 
-    def packed_for(self, shop: Catalogue) -> Self:
-        return self.model_copy(update={"encoder": self.encoder and Encoded.of(shop, self.encoder)})
+    def portable(self, shop: Catalogue) -> Self:
+        encoder = self.encoder and PrecomputedEncoder.of(shop, self.encoder)
+        return self.model_copy(update={"encoder": encoder})
 
-    def connect(self, left: Catalogue, right: Catalogue, at_least: int = 1) -> Connection:
-        """Score every candidate pair, with `at_least` of them for each left product."""
-        matches = match(left, right)
-        corpus = Corpus.of([left, right], self.encoder)
-        candidates = max(self.candidates, at_least)
-        scoring = Scoring(corpus, len(left), self.tile_size, candidates)
-        ranker = scoring.tuned(self.ranker, self.cuts, np.random.default_rng(self.seed))
-        return Connection(left, right, corpus, scoring.probabilities(ranker), matches)
+    def score(self, left: Catalogue, right: Catalogue) -> ScoredPairs:
+        matches, corpus = match(left, right), Corpus.of([left, right], self.encoder)
+        # The bare parameters go to the workers: an encoder may hold a whole model.
+        scoring = ScoringParameters(**self.model_dump(include=set(ScoringParameters.model_fields)))
+        related = scoring.probabilities(self.ranker, corpus, len(left), self.seed)
+        return ScoredPairs(left, right, corpus, related, matches)

@@ -15,8 +15,8 @@ from scipy.sparse.csgraph import connected_components
 
 from dataset.catalogue import Catalogue
 from dataset.graphs import CategoryGraphs
-from dataset.io.graph_folder import CARD, subfolders
-from recsys.evaluation.partition import brand_groups
+from dataset.io.graphs import CARD, subfolders
+from recsys.core.graph import brand_groups
 from shelfbridge.output.experiment.figures import save_figure
 from shelfbridge.output.markdown import template
 

@@ -14,7 +14,7 @@ from dataset.io.folders import FolderFormat
 from dataset.io.writing import write_table
 from recsys.evaluation.experiment import Contestant, Experiment, Outcome, summarise
 from recsys.evaluation.illustrations import concept_extremes, links_of_most_popular
-from recsys.methods.bridge.recommender import Bridge
+from recsys.methods.bridge import Bridge
 from recsys.methods.latent import LatentFeature
 from shelfbridge.output.experiment import figures
 from shelfbridge.output.experiment.results_page import PUBLISHED, results_page

@@ -10,7 +10,7 @@ from dataset.columns import is_filled
 from recsys.assortment.caveats import caveats
 from recsys.assortment.comparison import Comparison, Range
 from recsys.assortment.tables import cluster_table, gap_table, only_ours_table, overlap_table
-from recsys.matching.matcher import SAME
+from recsys.matching import SAME
 
 _SHOWN = ["id", "title", "brand", "categories", "price", "currency", "url", "image"]
 

@@ -1,4 +1,4 @@
-"""Both shops as one list of products, left first, in the forms that the method compares."""
+"""Both shops as one list of products, left first, in the forms that methods compare."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,9 +12,8 @@ from scipy import sparse
 from dataset.catalogue import Catalogue
 from dataset.columns import flatten
 from recsys.core.arrays import Floats, Ints, Singles
-from recsys.core.text import Tokens
-from recsys.core.vectors import cosine_tf_idf
-from recsys.evaluation.partition import brand_groups
+from recsys.core.graph import brand_groups
+from recsys.core.text import Tokens, cosine_tf_idf
 
 
 @runtime_checkable
@@ -23,11 +22,11 @@ class Encoder(Protocol):
     def name(self) -> str: ...
 
     def __call__(self, texts: Sequence[str]) -> Singles:
-        """A row for each text, such that like meanings have like directions."""
+        """A row for each text, such that similar meanings have similar directions."""
 
 
 @dataclass(frozen=True)
-class Encoded:
+class PrecomputedEncoder:
     """An encoder for one shop's products that needs no model, so that it can go to any worker."""
 
     name: str
@@ -74,14 +73,14 @@ class Corpus(Signals):
     def of(cls, shops: Sequence[Catalogue], encoder: Encoder | None) -> Self:
         products = pd.concat([shop.products for shop in shops], ignore_index=True)
         title = _words(products["title"])
-        heading = products["title"] + " " + products["brand"] + " " + _shelves(products)
+        heading = products["title"] + " " + products["brand"] + " " + _category_names(products)
         text = _words(heading + " " + products["description"])
         counts = {
             "title": title.counts(),
-            "spelling": title.character_counts(),
+            "characters": title.character_counts(),
             "brand": _words(products["brand"]).character_counts(),
             "words": text.counts(),
-            "phrases": text.bigram_counts(),
+            "bigrams": text.bigram_counts(),
         }
         return cls(
             title=title,
@@ -117,11 +116,11 @@ def _words(texts: pd.Series) -> Tokens:
     return Tokens.words(texts, stem=True, drop_stop_words=True)
 
 
-def _shelves(products: pd.DataFrame) -> pd.Series:
+def _category_names(products: pd.DataFrame) -> pd.Series:
     """The names of each product's categories, but for one that lists everything."""
     paths = flatten(products["categories"])
-    telling = paths[paths.map(paths.value_counts()) < len(products)]
-    return (telling + " ").groupby(level=0).sum().reindex(products.index, fill_value="")
+    informative = paths[paths.map(paths.value_counts()) < len(products)]
+    return (informative + " ").groupby(level=0).sum().reindex(products.index, fill_value="")
 
 
 def _directed(shop: Catalogue) -> sparse.csr_array:

@@ -1,0 +1,133 @@
+"""Nearest neighbours: exact in blocks, and approximate for sparse and for dense vectors."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+from sparse_dot_topn import sp_matmul_topn
+from threadpoolctl import threadpool_limits
+
+from recsys.core.arrays import Floats, Ints, Singles
+from recsys.core.pairs import Pairs
+from recsys.core.parallel import parallel_map
+from recsys.core.similarity import normalize, normalize_sparse
+from recsys.core.topk import top_cells, top_indices
+
+BLOCK_CELLS = 2**21
+"""The most scores that are held at once."""
+_BLOCKS_IN_A_TASK = 128
+
+BlockScores = Callable[[slice], Floats | Singles]
+
+
+def exact_neighbors(score: BlockScores, columns: int, quotas: Ints) -> Pairs:
+    """The best `quotas[row]` pairs of each row of a matrix that `score` gives in blocks of rows."""
+    blocks = _row_blocks(len(quotas), columns)
+    tasks = [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
+    best = parallel_map(partial(_top_pairs, score, max(quotas.max(), 1)), tasks, label="Scoring")
+    return Pairs.concatenate(best).top_per_row(quotas)
+
+
+def knn_graph(similarity: Singles, k: int, power: int) -> sparse.csr_array:
+    """Each row's k nearest columns, with weights that sum to one: similarity to that `power`."""
+    rows, columns = top_cells(similarity, k)
+    weights = similarity[rows, columns].clip(min=0) ** power
+    starts = np.searchsorted(rows, np.arange(len(similarity) + 1))
+    return normalize_sparse(sparse.csr_array((weights, columns, starts), similarity.shape))
+
+
+def sparse_neighbors(
+    left: sparse.csr_array, right: sparse.csr_array, k: int, max_postings: int
+) -> sparse.csr_array:
+    """Left by right: each row's and each column's best k, in linear time by an inverted index.
+
+    A query takes its terms from the rarest on, until it has read `max_postings` postings.
+    """
+    search = partial(_search_postings, k=k, max_postings=max_postings)
+    rightward, leftward = parallel_map(search, (left, right), (right, left))
+    return sparse.csr_array(rightward + leftward.T)
+
+
+class IVFIndex:
+    """An inverted file: vectors in cells of about `cell_size`, of which a search probes a few."""
+
+    def __init__(self, vectors: Singles, members: Ints, cell_size: int = 64) -> None:
+        self._vectors = vectors
+        self._cells = bisecting_kmeans(vectors, members, cell_size)
+        means = [vectors[cell].mean(axis=0) for cell in self._cells]
+        self._centroids = normalize(np.array(means, np.float32))
+
+    def search(self, queries: Ints, k: int, exclude: bool = False, oversample: int = 5) -> Ints:
+        """The k members that come nearest to being some query's best match, in ascending order.
+
+        With `exclude`, the queries themselves are left out.
+        """
+        points, excluded = self._vectors[queries], queries if exclude else queries[:0]
+        cells = [self._cells[cell] for cell in _nearest_to_any(points, self._centroids)]
+        probed = np.setdiff1d(np.concatenate(cells)[: oversample * k + len(excluded)], excluded)
+        if len(probed) <= k:
+            return probed
+        return np.sort(probed[_nearest_to_any(points, self._vectors[probed])[:k]])
+
+
+def bisecting_kmeans(vectors: Singles, members: Ints, max_size: int) -> list[Ints]:
+    """Clusters of at most `max_size`, which scikit-learn's `BisectingKMeans` cannot promise."""
+    from sklearn.cluster import KMeans  # slow to import, and small shops are never split
+
+    def clusters(part: Ints) -> list[Ints]:
+        if len(part) <= max_size:
+            return [np.sort(part)]
+        points = vectors[part] - vectors[part].mean(axis=0)
+        start = np.outer([1, -1], points[0]) / len(part)
+        first, second = KMeans(2, init=start, max_iter=10, tol=0).fit(points).cluster_centers_
+        margins = points @ (first - second)
+        # No split is more uneven than 1 to 3, which also ends the recursion on equal points.
+        cut = np.clip((margins > 0).sum(), -(-len(part) // 4), 3 * len(part) // 4)
+        halves = np.split(part[top_indices(margins, len(part))], [cut])
+        return [cluster for half in halves for cluster in clusters(half)]
+
+    # On one thread the result is the same on any number of cores.
+    with threadpool_limits(limits=1), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Number of distinct clusters")
+        return clusters(members)
+
+
+def _nearest_to_any(queries: Singles, vectors: Singles) -> Ints:
+    """The vectors in order of how little they fall short of some query's best match."""
+    margins = np.full(len(vectors), -np.inf, np.float32)
+    for block in _row_blocks(len(queries), len(vectors)):
+        similarity = queries[block] @ vectors.T
+        margins = np.maximum(margins, (similarity - similarity.max(axis=1)[:, None]).max(axis=0))
+    return top_indices(margins, len(vectors))
+
+
+def _row_blocks(rows: int, columns: int) -> list[slice]:
+    height = max(1, BLOCK_CELLS // max(columns, 1))
+    return [slice(start, min(start + height, rows)) for start in range(0, rows, height)]
+
+
+def _top_pairs(score: BlockScores, k: int, blocks: list[slice]) -> Pairs:
+    found = []
+    for block in blocks:
+        scores = score(block)
+        rows, columns = top_cells(scores, k)
+        found.append(Pairs(rows + block.start, columns, scores[rows, columns].astype(float)))
+    return Pairs.concatenate(found)
+
+
+def _search_postings(
+    queries: sparse.csr_array, documents: sparse.csr_array, k: int, max_postings: int
+) -> sparse.csr_array:
+    if not queries.nnz or not documents.nnz:
+        return sparse.csr_array((queries.shape[0], documents.shape[0]), dtype=queries.dtype)
+    frequency = documents.count_nonzero(axis=0)
+    rarest_first = np.argsort(frequency, kind="stable")
+    probes, index = queries[:, rarest_first], documents[:, rarest_first].T
+    probes.sort_indices()
+    read_before = np.concatenate([[0], frequency[rarest_first][probes.indices].cumsum()])
+    row_starts = np.repeat(read_before[probes.indptr[:-1]], np.diff(probes.indptr))
+    probes.data[read_before[:-1] - row_starts >= max_postings] = 0
+    probes.eliminate_zeros()
+    return sparse.csr_array(sp_matmul_topn(sparse.csr_matrix(probes), sparse.csr_matrix(index), k))

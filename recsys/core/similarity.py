@@ -1,0 +1,69 @@
+"""Rows as vectors: normalising them, and their inner products."""
+
+import numpy as np
+from scipy import sparse
+
+from recsys.core.arrays import FloatArray, Floats, Ints, Singles
+from recsys.core.topk import top_indices
+
+_TINY = 1e-9
+_BLOCK_PAIRS = 50_000
+_DENSE_ADVANTAGE = 200
+"""BLAS does about this many multiplications in the time that a sparse product does one."""
+_MAX_DENSE_TERMS = 256
+
+
+def normalize(vectors: FloatArray, tiny: float = _TINY) -> FloatArray:
+    """Rows at unit length; one that is shorter than `tiny` is rounding error, and becomes zero.
+
+    Not scikit-learn's, whose import alone would make a small `link` a third slower.
+    """
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > tiny)
+
+
+def normalize_sparse(matrix: sparse.csr_array, p: int = 1) -> sparse.csr_array:
+    """Non-negative rows that sum to one or, with `p=2`, have unit length."""
+    counts = np.diff(matrix.indptr)
+    norms = np.bincount(np.repeat(np.arange(len(counts)), counts), matrix.data**p, len(counts))
+    scaled = matrix.data / np.repeat(np.maximum(norms ** (1 / p), _TINY), counts).astype(np.float32)
+    return sparse.csr_array((scaled, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+
+
+class InnerProducts:
+    """Parts of `sources @ targets.T`. The few common terms, most of the work, go to BLAS."""
+
+    def __init__(self, sources: sparse.csr_array, targets: sparse.csr_array) -> None:
+        work = sources.count_nonzero(axis=0) * targets.count_nonzero(axis=0).astype(float)
+        costly = np.count_nonzero(work * _DENSE_ADVANTAGE > sources.shape[0] * targets.shape[0])
+        common = top_indices(work, min(int(costly), _MAX_DENSE_TERMS))
+        work[common] = 0
+        rare = np.flatnonzero(work)
+        self._common = sources[:, common].toarray(), targets[:, common].toarray()
+        self._rare = sources[:, rare], targets[:, rare].T.tocsr()
+
+    def __call__(self, rows: Ints | slice, columns: Ints | None = None) -> Singles:
+        (sources, targets), (rare_sources, rare_targets) = self._common, self._rare
+        if columns is not None:
+            targets, rare_targets = targets[columns], rare_targets[:, columns]
+        products = (rare_sources[rows] @ rare_targets).toarray()
+        products += sources[rows] @ targets.T
+        return products
+
+
+def paired_products(
+    ours: sparse.csr_array, theirs: sparse.csr_array, rows: Ints, columns: Ints
+) -> Floats:
+    """The inner product of `ours[rows[i]]` and `theirs[columns[i]]`, for each i."""
+    for matrix in (ours, theirs):
+        matrix.sort_indices()  # rows in order multiply several times as fast
+    products = np.empty(len(rows))
+    for start in range(0, len(rows), _BLOCK_PAIRS):
+        block = slice(start, start + _BLOCK_PAIRS)
+        products[block] = ours[rows[block]].multiply(theirs[columns[block]]).sum(axis=1)
+    return products
+
+
+def hybrid(lexical: Singles, semantic: Singles, semantic_weight: float = 0.4) -> Singles:
+    """One similarity of two texts, from the cosines of their terms and of their embeddings."""
+    return (1 - semantic_weight) * lexical + semantic_weight * semantic
