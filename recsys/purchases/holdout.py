@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from dataset.errors import InputError
 from dataset.orders import Orders
@@ -25,13 +24,14 @@ def compare(
     held_out = holdout_mask(orders)
     if held_out.all() or not held_out.any():
         raise InputError(f"{orders.name} has no earlier and later purchases to compare scores on")
-    past, items = orders.subset(~held_out), len(orders.items)
+    past = orders.subset(~held_out)
     relevant, consecutive = first_purchases(orders, held_out), _consecutive_pairs(orders, held_out)
     if relevant.empty and consecutive.empty:
         raise InputError(f"{orders.name} has too few late purchases to compare scores on")
     demand = SalesForecast().demand(past)
 
-    def row(name: str, scores: sparse.csr_array, listed: pd.Series) -> dict[str, object]:
+    def row(name: str, pairs: pd.DataFrame, listed: pd.Series) -> dict[str, object]:
+        scores = pairs_matrix(pairs, len(orders.items))
         suggested = Suggester(orders.items, scores, demand).for_customers(past, weights, top)
         return {
             "score": name,
@@ -44,11 +44,9 @@ def compare(
     rows = []
     for name, model in models:
         pairs = model.pairs(past, demand, max(top, model.score.table_size))
-        listed = _is_in(consecutive, pairs.groupby("item").head(top))
-        rows.append(row(name, pairs_matrix(pairs, items), listed))
+        rows.append(row(name, pairs, _is_in(consecutive, pairs.groupby("item").head(top))))
     listed = consecutive["related_item"].isin(top_indices(demand, top))
-    nothing = pairs_matrix(pairs.head(0), items)
-    return pd.DataFrame([*rows, row("best sellers", nothing, listed)])
+    return pd.DataFrame([*rows, row("best sellers", pairs.head(0), listed)])
 
 
 def holdout_mask(orders: Orders) -> Mask:

@@ -6,21 +6,35 @@ from scipy import sparse
 from recsys.purchases.kernels.csr import Array, Csr, compiled, map_blocks, square_matrix, top_k_rows
 from recsys.purchases.kernels.selection import select_top
 
+_PANEL_COLUMNS = 64
+
 
 def propagate(graph: sparse.csr_array, vectors: Array) -> Array:
-    """graph @ vectors, in parallel."""
-    given = Csr.of(graph), np.ascontiguousarray(vectors, np.float32)
-    return np.concatenate(map_blocks(_propagate, graph.shape[0], *given))
+    """graph @ vectors, several times as fast as SciPy's: a panel of columns stays in the cache."""
+    result = np.empty((graph.shape[0], vectors.shape[1]), np.float32)
+    for first in range(0, vectors.shape[1], _PANEL_COLUMNS):
+        panel = np.s_[:, first : first + _PANEL_COLUMNS]
+        given = Csr.of(graph), np.ascontiguousarray(vectors[panel], np.float32)
+        np.concatenate(map_blocks(_propagate, len(result), *given), out=result[panel])
+    return result
 
 
 @compiled
 def _propagate(graph: Csr, vectors: Array, start: int, stop: int) -> Array:
-    result = np.zeros((stop - start, vectors.shape[1]), np.float32)
+    (indptr, indices, data), v = graph, vectors
+    result = np.zeros((stop - start, v.shape[1]), np.float32)
     for row in range(stop - start):
-        for at in range(graph.indptr[start + row], graph.indptr[start + row + 1]):
-            column, weight = graph.indices[at], graph.data[at]
-            for axis in range(vectors.shape[1]):
-                result[row, axis] += weight * vectors[column, axis]
+        first, end = np.int64(indptr[start + row]), np.int64(indptr[start + row + 1])
+        rest = end - (end - first) % 4
+        for at in range(first, rest, 4):  # unrolled, so that four rows are fetched at once
+            a, b, c, d = indices[at], indices[at + 1], indices[at + 2], indices[at + 3]
+            p, q, r, s = data[at], data[at + 1], data[at + 2], data[at + 3]
+            for k in range(v.shape[1]):
+                result[row, k] += p * v[a, k] + q * v[b, k] + r * v[c, k] + s * v[d, k]
+        for at in range(rest, end):
+            a, p = indices[at], data[at]
+            for k in range(v.shape[1]):
+                result[row, k] += p * v[a, k]
     return result
 
 

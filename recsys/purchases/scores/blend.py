@@ -58,12 +58,13 @@ class Blend(Score):
 
         # Comparing all embeddings would cost items squared; neighbours of neighbours do as well.
         identity = sparse.eye_array(len(embeddings), dtype=np.float32, format="csr")
-        targets = embeddings * prior[:, None]
-        nearest = top_k_product(identity, graph, embeddings, targets, self.expansion)
+        vectors, none = (embeddings, embeddings * prior[:, None]), embeddings[:, :0]
+        adjacent = top_k_product(identity, graph, *vectors, max(top, self.expansion))
+        nearest = top_k_product(identity, adjacent, none, none, self.expansion)
         hops = sparse.hstack([identity, nearest], format="csr")
         nearest.data[:] = 0  # the second hop names a candidate, and adds nothing to its score
-        graph = sparse.vstack([graph, nearest], format="csr")
-        best = top_k_product(hops, graph, embeddings, targets, top)
+        edges = sparse.vstack([graph.multiply(adjacent.sign()), nearest], format="csr")
+        best = top_k_product(hops, edges, *vectors, top)
         best.data *= _by_row(best, confidence)
         return best
 

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from benchmarks.made_up_orders import camera_shop
+from recsys.purchases.kernels.matmul import propagate
 from recsys.purchases.kernels.selection import select_top
 from recsys.purchases.related_items import ItemToItem
 from recsys.purchases.scores import SCORES
@@ -75,6 +77,14 @@ def test_regression_is_the_ridge_solution():
     wanted = exact[table["item"].astype(int), table["related_item"].astype(int)]
     assert len(table) == (exact > 0).sum() - 10
     assert table["score"].to_numpy() == pytest.approx(wanted, abs=1e-4)
+
+
+@given(st.integers(1, 150), st.integers(0, 150))
+def test_propagate_is_the_matrix_product(rows, columns):
+    rng = np.random.default_rng(rows)
+    graph = sparse.csr_array(rng.random((rows, 30), np.float32) * (rng.random((rows, 30)) < 0.2))
+    vectors = rng.random((30, columns), np.float32)
+    np.testing.assert_allclose(propagate(graph, vectors), graph @ vectors, rtol=1e-5)
 
 
 @given(st.integers(0, 2_000), st.integers(1, 40), st.integers(2, 5_000))
