@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.options import Columns, Db, Encoding, Jobs, OutFile, Parameters, named_values
+from shelfbridge.cli.options import Columns, Db, Encoding, Jobs, OutFile, Parameters, options
 from shelfbridge.cli.terminal import show
 
 app = Typer()
@@ -27,6 +27,7 @@ Ignore = Annotated[
 
 @app.command()
 def related(
+    context: Context,
     orders: Annotated[str, Argument(help=ORDERS_HELP)],
     score: Annotated[str, Option(help=f"{SCORES}.")] = "blend",
     top: Annotated[int, Option(help="Related items for each item.")] = 10,
@@ -51,28 +52,13 @@ def related(
     db: Db = None,
 ) -> None:
     """Find which items go together in a shop's own orders."""
-    table = shelfbridge.related(
-        orders,
-        score=score,
-        top=top,
-        parameters=named_values(parameters),
-        clicks=clicks,
-        relation=relation,
-        shop=shop,
-        evaluate=evaluate,
-        columns=named_values(columns),
-        dates=dates,
-        encoding=encoding,
-        ignore=ignore or (),
-        jobs=jobs,
-        out=out,
-        db=db,
-    )
+    table = shelfbridge.related(orders, **options(context))
     show(table.drop(columns="item_demand", errors="ignore"), out)
 
 
 @app.command()
 def suggest(
+    context: Context,
     orders: Annotated[str | None, Argument(help=ORDERS_HELP)] = None,
     basket: Annotated[
         list[str] | None,
@@ -96,20 +82,4 @@ def suggest(
     out: OutFile = None,
 ) -> None:
     """Suggest products for every customer, or for one basket."""
-    suggestions = shelfbridge.suggest(
-        orders,
-        basket=basket,
-        table=table,
-        score=score,
-        top=top,
-        repeats=repeats,
-        parameters=named_values(parameters),
-        clicks=clicks,
-        columns=named_values(columns),
-        dates=dates,
-        encoding=encoding,
-        ignore=ignore or (),
-        jobs=jobs,
-        out=out,
-    )
-    show(suggestions, out)
+    show(shelfbridge.suggest(orders, **options(context)), out)

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.made_up_orders import camera_shop, long_tail
 from recsys.purchases.holdout import ndcg
+from recsys.purchases.scores import SCORES
 from shelfbridge import InputError, export, import_catalogues, related, suggest
 from shelfbridge.api.purchases import load_suggester, with_order_links
 from shelfbridge.api.sources import load
@@ -105,7 +106,7 @@ def test_orders_give_a_catalogue_its_links():
 
 def test_evaluation_finds_the_scores_better_than_best_sellers():
     found = related(camera_shop(), evaluate=True).set_index("score")
-    assert len(found) == 7
+    assert found.index.tolist() == [*SCORES, "best sellers"]
     for measure in ("related_hit_rate", "suggest_ndcg"):
         assert found.loc["regression", measure] > found.loc["best sellers", measure]
 
@@ -169,6 +170,11 @@ def test_the_commands_save_a_table_and_look_up_in_it():
     assert pd.read_csv("table.csv").columns[:5].tolist() == columns
     assert "PEGS" in succeeds("suggest", "--table", "table.csv", "--basket", "TENT").stdout
     assert "no such file" in error_of("suggest", "missing.csv")
+
+
+def test_the_help_names_every_score():
+    text = succeeds("related", "--help").stdout
+    assert [score for score in SCORES if score not in text] == []
 
 
 def test_link_starts_without_numba():

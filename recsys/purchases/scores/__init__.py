@@ -1,4 +1,4 @@
-"""The scores by name. A new one is a `Score` and a line here."""
+"""The scores by name. A new one is a `Score`, a line here, and its name in the command's help."""
 
 from recsys.purchases.scores.base import Score
 from recsys.purchases.scores.blend import Blend
