@@ -31,8 +31,7 @@ class Trials:
     def __init__(self, built: CategoryGraphs, design: Experiment) -> None:
         self._graphs, self._design = built.graphs, design
         # Not the source's hash: one file gives other graphs when other columns are chosen.
-        graphs = [(len(g), g.name, csv_sha256(g.to_frame())) for g in built.graphs]
-        self._sizes = [size for size, *_ in graphs]
+        graphs = [(graph.name, csv_sha256(graph.to_frame())) for graph in built.graphs]
         inputs = [record(built, design), code_fingerprint(), graphs]
         name = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
         self._folder = cache_folder() / f"experiment-{name}"
@@ -47,7 +46,7 @@ class Trials:
         if trials:
             logger.info("Resuming: %d of %d trials are done", len(trials), len(keys))
         # The largest go first, or one of them would be left running alone at the end.
-        due = sorted((key for key in keys if key not in trials), key=lambda k: -self._sizes[k[0]])
+        due = sorted(set(keys) - trials.keys(), key=lambda key: (-len(self._graphs[key[0]]), key))
         designs = {n: self._portable(self._graphs[n]) for n in {number for number, _ in due}}
         tasks = [partial(designs[n].trial, self._graphs[n], seed) for n, seed in due]
         with workers(jobs, scheduler, processes=len(due) > 1):

@@ -1,6 +1,9 @@
 """Texts to vectors, running the model only for texts that it has not seen."""
 
+import hashlib
+import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,14 +12,14 @@ import numpy as np
 from dataset.errors import InputError
 from recsys.core.arrays import Singles
 from recsys.core.parallel import as_completed
-from shelfbridge.encoding.cache import opened_cache
+from shelfbridge.defaults import cache_folder
 from shelfbridge.encoding.files import WAY_OUT, model_files
 from shelfbridge.parallel import workers
 
 if TYPE_CHECKING:
     from shelfbridge.encoding.model import SentenceModel
 
-# Small batches of like lengths waste no padding and stay in the processor's cache.
+# Small batches of similar lengths waste no padding and stay in the processor's cache.
 _BATCH_CHARACTERS = 4000
 _BATCH_TEXTS = 64
 
@@ -27,15 +30,20 @@ class CachedEncoder:
         self._files = model_files(name)
 
     def __call__(self, texts: Sequence[str]) -> Singles:
-        identity = [(f.resolve(), f.stat().st_size, f.stat().st_mtime_ns) for f in self._files]
-        with opened_cache(repr(identity)) as cache, workers(self._jobs):
-            vectors = cache.get(set(texts))
-            if batches := list(_batches(set(texts) - vectors.keys())):
-                for number, embedded in as_completed(self._model.embed, batches, label="Embedding"):
-                    cache.put(batches[number], embedded)
-                    # Read back, so that a first run has the very numbers of every later one.
-                    vectors |= cache.get(batches[number])
-        return np.array([vectors[text] for text in texts], np.float32)
+        model = repr([(f.resolve(), f.stat().st_size, f.stat().st_mtime_ns) for f in self._files])
+        keys = {text: _digest(f"{model}\0{text}") for text in texts}
+        query = "SELECT vector FROM embeddings WHERE key = ?"
+        with _cache() as cache, workers(self._jobs):
+            unseen = {text for text in keys if not cache.execute(query, [keys[text]]).fetchone()}
+            if batches := list(_batches(unseen)):
+                for number, vectors in as_completed(self._model.embed, batches, label="Embedding"):
+                    blobs = map(bytes, vectors.astype("<f2"))
+                    rows = zip(map(keys.get, batches[number]), blobs, strict=True)
+                    cache.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", rows)
+                    cache.commit()
+            # Always from the cache, so that a first run has the very numbers of every later one.
+            stored = [cache.execute(query, [keys[text]]).fetchone()[0] for text in texts]
+        return np.array([np.frombuffer(blob, "<f2") for blob in stored], np.float32)
 
     @cached_property
     def _model(self) -> "SentenceModel":
@@ -48,6 +56,24 @@ class CachedEncoder:
             cause = str(error).splitlines()[0]
             raise InputError(f"the encoder {self.name} cannot run ({cause}); {WAY_OUT}") from error
         return model
+
+
+@contextmanager
+def _cache() -> Iterator[sqlite3.Connection]:
+    """Holds hashes of the texts, never the texts."""
+    path = cache_folder() / "embeddings.db"
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as database:
+            database.execute(
+                "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
+            )
+            yield database
+    except sqlite3.Error as error:
+        raise InputError(f"the cache {path} cannot be used ({error}); it may be deleted") from error
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
 
 def _batches(texts: set[str]) -> Iterator[list[str]]:
