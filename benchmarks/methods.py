@@ -11,11 +11,11 @@ import numpy as np
 from benchmarks.generated import generated_shop
 from benchmarks.measuring import of_command, seconds
 from dataset.io.writing import write_table
-from recsys.evaluation.experiment import CONTESTANTS, predict
+from recsys.evaluation.experiment import METHODS, predict
 from recsys.evaluation.partition import Partition, partition_by_brand
 from tests.support import dense_report as dense
 
-METHODS = [name for name in CONTESTANTS if name != "bridge"]
+METHODS = [name for name in METHODS if name != "bridge"]
 LITERAL = {
     "content": dense.content_similarity,
     "neighborhood": dense.neighborhood_score,
@@ -29,7 +29,7 @@ def one_category() -> None:
     linked = np.empty(len(cut.whole), bool)
     linked[~cut.on_right], linked[cut.on_right] = cut.left.degrees > 0, cut.right.degrees > 0
     cut = Partition(cut.whole.subset(linked), cut.on_right[linked])
-    ours = {name: seconds(predict, CONTESTANTS[name](), cut, 0) for name in METHODS}
+    ours = {name: seconds(predict, METHODS[name](), cut, 0) for name in METHODS}
     theirs = {name: seconds(work, cut.left, cut.right) for name, work in LITERAL.items()}
     print(f"One category of {len(cut.whole):,} products")
     for name in METHODS:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed, parallel_config
 
 Result = TypeVar("Result")
+
 progress: ContextVar[Callable[[Iterator[Any], str, int], Iterator[Any]]] = ContextVar(
     "progress", default=lambda results, label, total: results
 )

@@ -18,8 +18,8 @@ from recsys.evaluation.one_model import OneModel
 from recsys.evaluation.partition import Partition, partition_by_brand
 from recsys.methods import RECOMMENDERS
 
-Contestant = Recommender | OneModel
-CONTESTANTS: dict[str, type[Contestant]] = {**RECOMMENDERS, "one-model": OneModel}
+Method = Recommender | OneModel
+METHODS: dict[str, type[Method]] = {**RECOMMENDERS, "one-model": OneModel}
 CONFIDENCE = 0.95
 
 
@@ -48,7 +48,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Experiment:
-    methods: Mapping[str, Contestant]
+    methods: Mapping[str, Method]
     seeds: Sequence[int]
     min_component: int = 1
     """Products in smaller connected components leave the task, for every method alike."""
@@ -70,7 +70,7 @@ class Experiment:
         return trial
 
 
-def predict(method: Contestant, partition: Partition, seed: int) -> sparse.csr_array:
+def predict(method: Method, partition: Partition, seed: int) -> sparse.csr_array:
     """The method's links as a matrix of their scores, left by right: the paper's P."""
     left, right = partition.left, partition.right
     if not len(left) or not len(right):

@@ -20,7 +20,7 @@ from recsys.assortment.tables import VIEWS
 from recsys.methods.bridge import Bridge
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.linking import check_signals
-from shelfbridge.api.models import equipped
+from shelfbridge.api.models import with_models
 from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output, load
 from shelfbridge.output.report.page import report_page
 from shelfbridge.parallel import workers
@@ -45,7 +45,23 @@ def gaps(
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """The rivals' products that we should consider, or another `view` of the comparison."""
+    """Rank the rivals' products that we should consider stocking.
+
+    Args:
+        ours: Our shop: a stored shop's name, a catalogue file or its URL, or a DataFrame.
+        *theirs: One or more rivals, likewise.
+        view: `products`, `brands`, `clusters`, `only-ours`, `overlap` or `prices`.
+        top: Only the first rows; in views other than `products`, for each rival.
+        categories: Only the rows of these categories. The whole ranges are still compared.
+        currency: The currency of prices that name none.
+        feedback, encoder, ranker, jobs, columns, out, db: As for `link`.
+
+    Returns:
+        The view's table, best first, with each row's `score` and `rival`.
+
+    Example:
+        >>> shelfbridge.gaps("ours", "rival", top=20)[["title", "reason"]]
+    """
     if view not in VIEWS:
         raise InputError(f"{view!r} is not a view; choose from {', '.join(VIEWS)}")
     if top is not None and top < 1:
@@ -81,7 +97,20 @@ def report(
     columns: ColumnMapping | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """Write one self-contained HTML file, and return its summary: a row for each rival."""
+    """Write the comparison as one self-contained HTML page.
+
+    Args:
+        out: The `.html` file to write.
+        note: A line for the top of the page.
+        ours, *theirs, categories, feedback, currency, encoder, ranker, jobs, columns, db: As for
+            `gaps`.
+
+    Returns:
+        A row for each rival, with the numbers of `gaps`, `only_ours` and `overlap`.
+
+    Example:
+        >>> shelfbridge.report("ours", "rival", out="report.html")
+    """
     path = Path(out).expanduser()
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise InputError(f"{path}: the report must be a file whose name ends in .html")
@@ -106,11 +135,12 @@ class _Job:
     def compare(self, ours: Source, theirs: Sequence[Source]) -> list[Comparison]:
         if not theirs:
             raise InputError("name at least one rival to compare with")
-        our_shop = self._load(ours, "our shop")
-        rivals = _named_apart([self._load(source, "the rival") for source in theirs])
+        with workers(self.jobs):
+            our_shop = self._load(ours, "our shop")
+            rivals = _named_apart([self._load(source, "the rival") for source in theirs])
         verdicts = verdicts_for(self.feedback, our_shop, rivals)
         our_part, *their_parts = in_categories([our_shop, *rivals], self.categories)
-        bridge = equipped({"bridge": Bridge()}, self.encoder, self.ranker, self.jobs)["bridge"]
+        bridge = with_models({"bridge": Bridge()}, self.encoder, self.ranker, self.jobs)["bridge"]
         with workers(self.jobs):
             return [
                 Comparison.of(bridge.score(our_shop, rival), judged, (our_part, their_part))

@@ -11,10 +11,10 @@ from dataset.graphs import CategoryGraphs
 from dataset.io.graphs import read_graphs
 from dataset.io.headers import ColumnMapping
 from dataset.location import Location
-from recsys.core.configuration import configure
-from recsys.evaluation.experiment import CONTESTANTS, Experiment, summarise
+from recsys.core.parameters import configure
+from recsys.evaluation.experiment import METHODS, Experiment, summarise
 from shelfbridge.api.building import graphs_of
-from shelfbridge.api.models import equipped
+from shelfbridge.api.models import with_models
 from shelfbridge.api.sources import PathLike, Source
 from shelfbridge.defaults import DEFAULT_SEEDS
 from shelfbridge.output.experiment.folder import RESULTS_FOLDER, write_results
@@ -80,12 +80,12 @@ def experiment(
     folder = None if out is None else Path(out).expanduser()
     if folder:
         RESULTS_FOLDER.check_destination(folder)
-    contestants = configure(CONTESTANTS, methods or list(CONTESTANTS), parameters or {})
+    chosen = configure(METHODS, methods or list(METHODS), parameters or {})
     rules = {"min_products": min_products, "min_brands": min_brands}
     with workers(jobs):
         built = _graphs(source, {k: n for k, n in rules.items() if n is not None}, db, columns)
     design = Experiment(
-        equipped(contestants, encoder, ranker, jobs), range(seed, seed + seeds), min_component
+        with_models(chosen, encoder, ranker, jobs), range(seed, seed + seeds), min_component
     )
 
     trials = Trials(built, design)

@@ -10,12 +10,12 @@ from dataset.io.headers import ColumnMapping
 from dataset.io.writing import write_table
 from dataset.location import Location
 from recsys.assortment.categories import in_categories
-from recsys.core.configuration import configure
+from recsys.core.parameters import configure
 from recsys.core.recommender import Recommender
 from recsys.matching import corrected, relations, within
 from recsys.methods import RECOMMENDERS
 from shelfbridge.api.feedback import verdicts_for
-from shelfbridge.api.models import equipped
+from shelfbridge.api.models import with_models
 from shelfbridge.api.sources import PathLike, Source, checked_output, load
 from shelfbridge.defaults import DEFAULT_METHOD
 from shelfbridge.parallel import workers
@@ -44,19 +44,47 @@ def link(
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """The links that the method chooses or, with `top`, the best for every left product."""
+    """Find which products of one shop go with which of another.
+
+    Args:
+        left: Our shop: a stored shop's name, a catalogue file or its URL, or a DataFrame.
+        right: The other shop, likewise.
+        method: `bridge`, or one of the paper's methods.
+        top: So many links for every left product. Without it, the method chooses the links.
+        min_score: Leave out links that score less.
+        categories: Only these categories, in each shop that has them.
+        feedback: A corrections file of accepted and rejected links.
+        orders: The left shop's order lines, whose purchases become its links.
+        dates: `day-first`, `month-first` or `year-first`, for the dates in `orders`.
+        encoder: The sentence encoder: a name on Hugging Face, a folder, or `none`.
+        ranker: A file from `train`, in place of the shipped ranker.
+        seed: The seed of every random choice.
+        jobs: How many cores to use; by default, all.
+        scheduler: The address of a Dask scheduler to run on.
+        parameters: The method's parameters by name, as `{"beta": 0.5}`.
+        columns: The header to read for a catalogue column, as `{"title": "Bezeichnung"}`.
+        out: A table file to write the result to.
+        db: The store, as a path or URL.
+
+    Returns:
+        A row for each link: both ids and titles, `score`, `relation` and, from `bridge`, `reason`.
+
+    Example:
+        >>> links = shelfbridge.link("products_export.csv", "rival", top=5)
+    """
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
     path = checked_output(out, db, left, right, orders, feedback)
     methods = configure(RECOMMENDERS, [method], {"seed": seed, **(parameters or {})})
     if min_score is not None and methods[method].gives_probabilities and not 0 <= min_score <= 1:
         raise InputError(f"{method}'s scores are probabilities: give a least score from 0 to 1")
-    ours = load(left, db, "the left DataFrame", columns)
-    theirs = load(right, db, "the right DataFrame", columns)
-    if orders is not None:
-        from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
+    with workers(jobs):
+        ours = load(left, db, "the left DataFrame", columns)
+        theirs = load(right, db, "the right DataFrame", columns)
+        if orders is not None:
+            from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
 
-        ours = with_order_links(ours, orders, columns=columns, dates=dates)
+            ours = with_order_links(ours, orders, columns=columns, dates=dates)
     (verdicts,) = verdicts_for(feedback, ours, [theirs])
     if categories:
         our_part, their_part = in_categories([ours, theirs], categories)
@@ -64,7 +92,7 @@ def link(
     for shop in (ours, theirs):
         check_signals(shop, methods[method], method)
 
-    recommender = equipped(methods, encoder, ranker, jobs)[method]
+    recommender = with_models(methods, encoder, ranker, jobs)[method]
     with workers(jobs, scheduler):
         links = _links(recommender, ours, theirs, top, within(verdicts, ours, theirs))
     if min_score is not None:

@@ -17,7 +17,7 @@ from shelfbridge.encoding.encoder import CachedEncoder
 Method = TypeVar("Method", bound=Parameters)
 
 
-def equipped(
+def with_models(
     methods: Mapping[str, Method],
     encoder: str | None,
     ranker: PathLike | None,

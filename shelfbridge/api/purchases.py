@@ -14,7 +14,7 @@ from dataset.io.orders.pairs import CLICKS, RELATED_TABLE, clicks_of, related_ta
 from dataset.io.writing import write_table
 from dataset.location import Location
 from dataset.orders import Orders
-from recsys.core.configuration import configure
+from recsys.core.parameters import configure
 from recsys.purchases.holdout import compare
 from recsys.purchases.related_items import ItemToItem, suggester_of
 from recsys.purchases.relations import RelationRules

@@ -26,15 +26,30 @@ def train(
     jobs: int | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """Write a ranker, and return how much each source taught it."""
+    """Pretrain a ranker for `bridge` on shops that show links.
+
+    Args:
+        *sources: Stored shops' names, catalogue files or DataFrames.
+        out: The `.npz` file to write, for `link(ranker=...)`.
+        min_products: Leave out smaller categories.
+        encoder, seed, jobs, db: As for `link`.
+
+    Returns:
+        A row for each shop, with the `categories`, `pairs` and `links` that it gave.
+
+    Example:
+        >>> shelfbridge.train("shop-a", "shop-b.jsonl", out="mine.npz")
+    """
     path = Path(out).expanduser()
     if path.suffix != ".npz":
         raise InputError(f"{path}: a ranker's name must end in .npz")
     if not sources or seed < 0:
         raise InputError("training needs at least one source, and a seed of 0 or more")
     model = open_encoder(encoder, jobs)
-    shops = [graphs_of(source, GraphRules(min_products, min_brands=0), db) for source in sources]
     with workers(jobs):
+        shops = [
+            graphs_of(source, GraphRules(min_products, min_brands=0), db) for source in sources
+        ]
         pairs = [
             pretraining_pairs(tracked(shop.graphs, "Training pairs"), model, seed) for shop in shops
         ]

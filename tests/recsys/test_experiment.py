@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recsys.evaluation.experiment import CONTESTANTS, Experiment, Outcome, predict, summarise
+from recsys.evaluation.experiment import METHODS, Experiment, Outcome, predict, summarise
 from recsys.evaluation.partition import Partition, partition_by_brand
 from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 
@@ -21,7 +21,7 @@ def test_a_partition_splits_no_brand_and_loses_no_edge(shop, seed):
     assert abs(len(cut.left) - len(cut.right)) <= largest_brand
 
 
-@pytest.mark.parametrize("name", CONTESTANTS)
+@pytest.mark.parametrize("name", METHODS)
 def test_only_one_model_notices_when_the_lost_links_change(name):
     shop = random_catalogue(200, seed=0, links=5)
     cut = partition_by_brand(shop, np.random.default_rng(0))
@@ -38,7 +38,7 @@ def test_only_one_model_notices_when_the_lost_links_change(name):
     for before, after in ((cut.left, rewired.left), (cut.right, rewired.right)):
         pd.testing.assert_frame_equal(before.to_frame(), after.to_frame())
         assert list(before.links["rank"]) == list(after.links["rank"])
-    method = CONTESTANTS[name]()
+    method = METHODS[name]()
     changed = (predict(method, cut, seed=0) != predict(method, rewired, seed=0)).nnz > 0
     assert changed == (name == "one-model")
 
@@ -46,7 +46,7 @@ def test_only_one_model_notices_when_the_lost_links_change(name):
 @settings(max_examples=20)
 @given(shop=awkward_catalogues(), min_component=st.sampled_from([1, 3, 40]))
 def test_every_score_is_a_share_however_awkward_the_shop(shop, min_component):
-    methods = {name: method() for name, method in CONTESTANTS.items()}
+    methods = {name: method() for name, method in METHODS.items()}
     trials = [Experiment(methods, [0, 1], min_component).trial(shop, seed) for seed in (0, 1)]
     table = summarise(Outcome.of(trials).counts, ["method"])
     scores = table.set_index("method").to_numpy()

@@ -7,7 +7,7 @@ import pytest
 
 import shelfbridge
 from dataset.catalogue import Catalogue
-from recsys.evaluation.experiment import CONTESTANTS
+from recsys.evaluation.experiment import METHODS
 from recsys.evaluation.metrics import METRICS
 from shelfbridge.defaults import cache_folder
 from shelfbridge.demo.assortment import made_up_products
@@ -37,12 +37,12 @@ def test_crawl_build_experiment():
     succeeds("build", "demo", "--out", "graphs", "--min-products", 70)
     succeeds("experiment", "graphs", "--out", "results", "--seeds", 2, "--note", "Made up.")
     table = pd.read_csv("results/table.csv", index_col="method")
-    assert list(table.index) == list(CONTESTANTS)
+    assert list(table.index) == list(METHODS)
     assert list(table.columns[:6]) == METRICS
     assert (
         table.loc["one-model", "f1"] > table.loc["neighborhood", "f1"] > table.loc["random", "f1"]
     )
-    assert len(pd.read_csv("results/categories.csv")) == 5 * len(CONTESTANTS)
+    assert len(pd.read_csv("results/categories.csv")) == 5 * len(METHODS)
     page = Path("results/table.md").read_text()
     assert "**Made up.**" in page
     assert "| latent | .036 | .060 | .045 | .174 | .228 | .197 |" in page

@@ -12,7 +12,7 @@ import pandas as pd
 from dataset.graphs import CategoryGraphs
 from dataset.io.folders import FolderFormat
 from dataset.io.writing import write_table
-from recsys.evaluation.experiment import Contestant, Experiment, Outcome, summarise
+from recsys.evaluation.experiment import Experiment, Method, Outcome, summarise
 from recsys.evaluation.illustrations import concept_extremes, links_of_most_popular
 from recsys.methods.bridge import Bridge
 from recsys.methods.latent import LatentFeature
@@ -76,7 +76,7 @@ def record(built: CategoryGraphs, design: Experiment) -> dict[str, Any]:
     }
 
 
-def _parameters(method: Contestant) -> dict[str, Any]:
+def _parameters(method: Method) -> dict[str, Any]:
     parameters = method.model_dump(exclude={"seed"})
     if isinstance(method, Bridge):
         parameters["encoder"] = method.encoder.name if method.encoder else None

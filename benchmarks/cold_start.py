@@ -1,0 +1,59 @@
+"""Fit the parameters with which `bridge` scores two shops that show no links.
+
+    python -m benchmarks.cold_start CATALOGUE RANKER [CATALOGUE RANKER ...]
+
+No RANKER may have seen its CATALOGUE; `benchmarks.rankers` trains such rankers. The weights are
+a logistic regression's, with an intercept for each category, and each catalogue counts alike.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.link_accuracy import category_partitions
+from dataset.io.catalogues import read_catalogue
+from recsys.core.corpus import Corpus
+from recsys.evaluation.partition import Partition
+from recsys.methods.bridge import Bridge, Ranker
+from recsys.methods.bridge.features import find_candidates
+from recsys.methods.bridge.side import Side
+from recsys.methods.bridge.views import Views
+from shelfbridge.api.models import open_encoder
+
+SEED = 3
+"""The accuracy tables use seeds 0 to 2."""
+
+
+def candidates(partition: Partition, ranker: Ranker) -> pd.DataFrame:
+    views = Views(Corpus.of([partition.left, partition.right], open_encoder(None)))
+    members = np.split(np.arange(len(partition.whole)), [len(partition.left)])
+    sides = (Side(views, rows, shows_links=False) for rows in members)
+    found = find_candidates(*sides, per_product=Bridge().candidates)
+    return pd.DataFrame(
+        {
+            "ranker_weight": ranker.for_features(found.names).log_odds(found.features),
+            "heuristic_weight": found.features[:, found.names.index("heuristic")],
+            "category": partition.whole.name,
+            "linked": partition.lost[found.rows, found.columns] > 0,
+        }
+    )
+
+
+def fit(catalogue: Path, ranker: Path) -> pd.Series:
+    partitions = category_partitions(read_catalogue(catalogue), SEED)
+    model = Ranker.from_bytes(ranker.read_bytes())
+    pairs = pd.concat([candidates(partition, model) for partition in partitions])
+    inputs = pd.get_dummies(pairs.drop(columns="linked"), dtype=float)
+    regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    weights = pd.Series(regression.fit(inputs, pairs["linked"]).coef_[0], inputs.columns)[:2]
+    degrees = [p.lost.nnz * len(p.whole) / len(p.left) / len(p.right) for p in partitions]
+    return pd.Series({"prior_degree": np.mean(degrees), **weights}, name=catalogue.name)
+
+
+if __name__ == "__main__":
+    paths = list(map(Path, sys.argv[1:]))
+    fits = pd.DataFrame(map(fit, paths[::2], paths[1::2]))
+    print(pd.concat([fits, fits.mean().to_frame("mean").T]).round(2))
