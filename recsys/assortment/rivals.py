@@ -19,7 +19,7 @@ def merged_gaps(tables: Sequence[pd.DataFrame], rivals: Sequence[Catalogue]) -> 
     idea = np.arange(len(gaps))
     for (first, its_gaps), (second, other_gaps) in combinations(lacked, 2):
         if len(first) and len(second):
-            same = match(first, second).likely
+            same = match(first, second).same
             idea[other_gaps[same.columns]] = idea[its_gaps[same.rows]]
 
     gaps = gaps.assign(idea=idea).sort_values("score", ascending=False, kind="stable")

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Set
 import numpy as np
 import pandas as pd
 
+from dataset.normalize.quantities import COUNT, quantities_conflict
 from recsys.core.arrays import Floats
 from recsys.matching.identity import Identity
-from recsys.matching.quantities import agree
 
 Finding = tuple[float, str]
 
@@ -67,9 +67,8 @@ def _models_and_names(ours: Identity, theirs: Identity) -> Iterator[Finding]:
 
 
 def _variants(ours: Identity, theirs: Identity) -> Iterator[Finding]:
-    for dimension in sorted(ours.quantities.keys() & theirs.quantities.keys()):
-        if not agree(ours.quantities[dimension], theirs.quantities[dimension]):
-            yield -10, "another size"
+    if quantities_conflict(ours.quantities, theirs.quantities):
+        yield -10, "another size"
     if _is_multipack(ours, theirs) or _is_multipack(theirs, ours):
         yield -7, "another number of pieces"
     if _conflict(ours.numbers, theirs.numbers):
@@ -100,8 +99,8 @@ def _is_accessory(ours: Identity, theirs: Identity) -> bool:
 
 def _is_multipack(ours: Identity, theirs: Identity) -> bool:
     """Whether ours counts several pieces, and their title has that number nowhere."""
-    counts = {count.number for count in ours.quantities.get("count", ())} - {1}
-    counts -= {count.number for count in theirs.quantities.get("count", ())}
+    counts = {q.number for q in ours.quantities if q.dimension == COUNT} - {1}
+    counts -= {q.number for q in theirs.quantities if q.dimension == COUNT}
     return any(f"{count:g}" not in theirs.words for count in counts)
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from dataset.normalize.barcodes import barcode_key
 from dataset.normalize.brands import brand_key
+from dataset.normalize.quantities import split_quantities
 from recsys.core.text import STOP_WORDS
-from recsys.matching.quantities import QUANTITY, Quantity, quantities_in
 
 _PLACEHOLDERS = {"na", "none", "null", "unknown", "generic", "unbranded", "nobrand", "doesnotapply"}
 _OPTIONS = {
@@ -38,7 +38,8 @@ class Identity:
         self.brand = "" if (key := brand_key(brand)) in _PLACEHOLDERS else key
         self.words = _words(title)
         """The title's, with the parts of a code such as KX-TG63 joined."""
-        self._unmeasured = _words(QUANTITY.sub(" ", title))
+        self.quantities, unmeasured = split_quantities(title)
+        self._unmeasured = _words(unmeasured)
         self.codes = {
             word
             for word in self._unmeasured
@@ -56,10 +57,6 @@ class Identity:
     def numbers(self) -> set[str]:
         """Those that are neither codes nor quantities, such as a shade or a volume in a series."""
         return {word for word in self._unmeasured if not word.isalpha()} - self.codes
-
-    @cached_property
-    def quantities(self) -> dict[str, set[Quantity]]:
-        return quantities_in(self._title)
 
     @cached_property
     def options(self) -> dict[str, set[str]]:

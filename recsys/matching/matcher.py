@@ -14,20 +14,26 @@ from recsys.matching.candidates import candidates
 from recsys.matching.evidence import DECISIVE, evidence, price_evidence, title_evidence
 from recsys.matching.identity import Identity
 
-SAME, RELATED = "same", "related"
-_LIKELY = 0.5
+SAME, UNSURE, RELATED = "same", "unsure", "related"
+_LIKELY, _POSSIBLE = 0.5, 0.1
 _MOST_REPEATS = 3
 
 
 @dataclass(frozen=True)
 class Matches:
+    left: Catalogue
+    right: Catalogue
     pairs: Pairs
     """The likeliest pairs, scored by their probability."""
     best_findings: NDArray[np.object_]
 
     @property
-    def likely(self) -> Pairs:
+    def same(self) -> Pairs:
         return self.pairs[self.pairs.scores > _LIKELY]
+
+    @property
+    def unsure(self) -> Pairs:
+        return self.pairs[(self.pairs.scores > _POSSIBLE) & (self.pairs.scores <= _LIKELY)]
 
     def findings(self, rows: Ints, columns: Ints) -> NDArray[np.object_]:
         """Why each of these pairs is one product; empty for those that probably are not."""
@@ -37,7 +43,7 @@ class Matches:
         return np.append(self.best_findings[likely], "")[places]
 
 
-def match(left: Catalogue, right: Catalogue) -> Matches:
+def match(left: Catalogue, right: Catalogue, verdicts: pd.DataFrame | None = None) -> Matches:
     ours, theirs = _identities(left), _identities(right)
     pairs = candidates(ours, theirs)
     log_odds, strongest = np.empty((2, len(pairs.rows)))
@@ -55,7 +61,21 @@ def match(left: Catalogue, right: Catalogue) -> Matches:
     _, first, copies = np.unique(pair_keys(rows, columns), return_index=True, return_inverse=True)
     contest = _against_rivals(Pairs(rows, columns, np.exp(log_odds))[first])
     probabilities = np.maximum(contest[copies], certain)
-    return Matches(Pairs(pairs.rows, pairs.columns, probabilities), best_findings)
+    matches = Matches(left, right, Pairs(pairs.rows, pairs.columns, probabilities), best_findings)
+    return matches if verdicts is None else _overruled(matches, verdicts)
+
+
+def _overruled(found: Matches, verdicts: pd.DataFrame) -> Matches:
+    accepted = (verdicts["verdict"] == "accept") & (verdicts["relation"] == SAME)
+    rows, columns = (
+        found.left.rows_of(verdicts["left_id"]),
+        found.right.rows_of(verdicts["right_id"]),
+    )
+    judged = Pairs(rows, columns, np.asarray(accepted, float))
+    kept = ~np.isin(pair_keys(found.pairs.rows, found.pairs.columns), pair_keys(rows, columns))
+    pairs = Pairs.concatenate([found.pairs[kept], judged])
+    reasons = np.append(found.best_findings[kept], ["you said so"] * len(rows))
+    return Matches(found.left, found.right, pairs, reasons)
 
 
 def relations(links: pd.DataFrame, left: Catalogue, right: Catalogue) -> NDArray[np.str_]:

@@ -101,7 +101,7 @@ def test_of_two_candidates_only_the_better_is_the_same():
 def test_a_product_that_is_listed_twice_matches_twice(listings):
     left = catalogue({"id": "a", "title": "Esker Rose Serum", "gtin": "4006381333931"}, *OTHERS)
     right = catalogue(*({"id": n, **listing} for n, listing in enumerate(listings)))
-    assert sorted(match(left, right).likely.columns) == [0, 1]
+    assert sorted(match(left, right).same.columns) == [0, 1]
 
 
 def test_a_barcode_that_many_products_have_is_no_evidence():
@@ -109,5 +109,5 @@ def test_a_barcode_that_many_products_have_is_no_evidence():
         catalogue(*({"id": title, "title": title, "gtin": "4006381333931"} for title in titles))
         for titles in (["Mug", "Pump", "Rake", "Sofa"], ["Sofa", "Tent"])
     )
-    same = match(left, right).likely
+    same = match(left, right).same
     assert (list(same.rows), list(same.columns)) == ([3], [0])

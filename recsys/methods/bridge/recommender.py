@@ -82,8 +82,11 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
         encoder = self.encoder and PrecomputedEncoder.of(shop, self.encoder)
         return self.model_copy(update={"encoder": encoder})
 
-    def score(self, left: Catalogue, right: Catalogue) -> ScoredPairs:
-        matches, corpus = match(left, right), Corpus.of([left, right], self.encoder)
+    def score(
+        self, left: Catalogue, right: Catalogue, matches: Matches | None = None
+    ) -> ScoredPairs:
+        """`matches` are those of these two shops, if the caller has found them already."""
+        matches, corpus = matches or match(left, right), Corpus.of([left, right], self.encoder)
         # The bare parameters go to the workers: an encoder may hold a whole model.
         scoring = ScoringParameters(**self.model_dump(include=set(ScoringParameters.model_fields)))
         related = scoring.probabilities(self.ranker, corpus, len(left), self.seed)
