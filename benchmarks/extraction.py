@@ -21,8 +21,8 @@ import extruct  # type: ignore[import-untyped]
 import typer
 from w3lib.encoding import html_to_unicode
 
-from crawler.pages.markup import Page, UnreadableError
-from crawler.pages.product import parse_product
+from crawler.pages.guards import UnreadableError, parse_html
+from crawler.pages.product_page import parse_product
 from crawler.pages.saved import read_page
 from dataset.product import Product
 
@@ -63,13 +63,13 @@ def panel_scores(
     pages: dict[str, bytes], expected: dict[str, Any], labels: dict[str, list[str]]
 ) -> str:
     def last_step(url: str) -> str:
-        """One product's addresses differ in the words before its id, and the tracking after it."""
+        """One product's URLs differ in the words before its id, and the tracking after it."""
         return unquote(urlsplit(url).path).partition("/ref=")[0].rstrip("/").rpartition("/")[2]
 
     right = answered = labelled = 0
     for name, urls in labels.items():
-        page = Page(html_to_unicode(None, pages[name])[1], expected[name]["url"])
-        product = parse_product(page, expected=True)
+        selector = parse_html(html_to_unicode(None, pages[name])[1])
+        product = parse_product(selector, expected[name]["url"], expected=True)
         found, true = (
             set(map(last_step, product.related if product else ())),
             set(map(last_step, urls)),

@@ -1,4 +1,4 @@
-"""Pages drawn by Chromium. It has no network: Scrapy fetches whatever it asks for.
+"""Pages rendered by Chromium. It has no network: Scrapy fetches whatever it asks for.
 
 So robots.txt, the shop's hosts, the delay and the size limits hold for a page's scripts too,
 and for each step of a redirect, which a browser would otherwise follow unasked.
@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response, TextResponse
+from scrapy.http import TextResponse
 
-from crawler.errors import Dropped, Stopped
+from crawler.exceptions import Dropped, Stopped
 from crawler.pages.urls import is_action
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MAX_REQUESTS_PER_PAGE = 100
 MAX_SECONDS_PER_PAGE = 180
-_QUIET_SECONDS = 0.5
+_IDLE_SECONDS = 0.5
 _CACHED_SCRIPT_BYTES = 32 * 2**20
 _PASSED_ON = ("accept", "content-type", "x-requested-with")
 _SCROLL = """async () => {
@@ -60,21 +60,21 @@ class Browser:
         self.crawler = crawler
         self._scripts: dict[str, tuple[str, bytes]] = {}
 
-    async def draw(self, response: TextResponse) -> tuple[str, list[str]]:
+    async def render(self, response: TextResponse) -> tuple[str, list[str]]:
         """The HTML once the page's scripts are done, and why any of their requests was not met."""
         tab = _Tab(self, response)
         try:
             async with asyncio.timeout(MAX_SECONDS_PER_PAGE):
-                drawn = await self.crawler.engine.download_async(tab.request())
+                rendered = await self.crawler.engine.download_async(tab.request())
         except Exception as error:
             if tab.page is None:
                 raise Stopped(f"the browser did not start: {str(error).splitlines()[0]}") from error
-            return response.text, ["the page could not be drawn"]
+            return response.text, ["the page could not be rendered"]
         finally:
             await tab.close()
         if tab.stopped:
             raise tab.stopped
-        return drawn.text, tab.hindrances
+        return rendered.text, tab.request_errors
 
     async def answer(self, route: "Route") -> tuple[int, str, bytes]:
         """The status, type and body. A script is fetched once for all pages."""
@@ -86,13 +86,10 @@ class Browser:
             asked.url, method=asked.method, headers=headers, body=asked.post_data_buffer
         )
         response = await self.crawler.engine.download_async(request)
-        content = (_content_type(response), response.body)
+        content = ((response.headers.get("Content-Type") or b"").decode("latin-1"), response.body)
         cached = sum(len(body) for _, body in self._scripts.values())
-        if (
-            asked.resource_type == "script"
-            and response.status == 200
-            and cached < _CACHED_SCRIPT_BYTES
-        ):
+        is_script = asked.resource_type == "script" and response.status == 200
+        if is_script and cached < _CACHED_SCRIPT_BYTES:
             self._scripts[asked.url] = content
         return (response.status, *content)
 
@@ -102,7 +99,7 @@ class _Tab:
 
     def __init__(self, browser: Browser, response: TextResponse) -> None:
         self.page: Page | None = None
-        self.hindrances: list[str] = []
+        self.request_errors: list[str] = []
         self.stopped: Stopped | None = None
         self._browser = browser
         self._response = response
@@ -119,7 +116,7 @@ class _Tab:
             "playwright": True,
             "playwright_context_kwargs": context,
             "playwright_page_init_callback": self._open,
-            "playwright_page_methods": [PageMethod(self._settle)],
+            "playwright_page_methods": [PageMethod(self._wait_until_idle)],
             "download_handler": "browser",
             # The shop's own slot must stay free for the requests that the page makes.
             "download_slot": "browser",
@@ -137,11 +134,11 @@ class _Tab:
         self.page = page
         await page.route("**", self._route)
 
-    async def _settle(self, page: "Page") -> None:
+    async def _wait_until_idle(self, page: "Page") -> None:
         """Panels load when they come into view, and one request may lead to the next."""
         await page.evaluate(_SCROLL)
         self._active_at = time.monotonic()
-        while self._waiting or time.monotonic() < self._active_at + _QUIET_SECONDS:
+        while self._waiting or time.monotonic() < self._active_at + _IDLE_SECONDS:
             if page.is_closed():
                 return
             await asyncio.sleep(0.05)
@@ -174,15 +171,11 @@ class _Tab:
         except Stopped as stop:
             self.stopped = stop
         except Exception as error:
-            self.hindrances.append(str(error) if isinstance(error, Dropped) else "failed")
+            self.request_errors.append(str(error) if isinstance(error, Dropped) else "failed")
         else:
             if answer[0] >= 400 and answer[0] != 404:
-                self.hindrances.append(f"HTTP {answer[0]}")
+                self.request_errors.append(f"HTTP {answer[0]}")
             return answer
         finally:
             self._active_at = time.monotonic()
         return None
-
-
-def _content_type(response: Response) -> str:
-    return (response.headers.get("Content-Type") or b"").decode("latin-1")

@@ -26,18 +26,18 @@ class Options:
     max_pages: float = math.inf
     max_minutes: float = math.inf
     browser: str = ""
-    """The program that draws the pages, if they are to be drawn."""
+    """The program that renders the pages, if they are to be rendered."""
     hosts: tuple[str, ...] = ()
     """Other hosts that are the shop's own."""
     ignore: tuple[str, ...] = ()
-    """Columns that the crawl neither changes nor watches."""
+    """Columns that the crawl neither changes nor monitors."""
 
     @classmethod
     def parse(cls, url: str, arguments: dict[str, Any]) -> Self:
         for name in arguments.keys() - _ARGUMENTS:
             raise InputError(f"there is no argument {name!r}; there are {', '.join(_ARGUMENTS)}")
         given = {name: str(arguments.get(name, "")).strip() for name in _ARGUMENTS}
-        url = _address(url)
+        url = _parse_url(url)
         ignore = _listed(given["ignore"].lower())
         for column in set(ignore) - (COLUMNS.keys() - {"id"}):
             raise InputError(f"{column!r} is not a column that can be ignored")
@@ -48,13 +48,13 @@ class Options:
             max_pages=_limit("max_pages", given["max_pages"]),
             max_minutes=_limit("max_minutes", given["max_minutes"]),
             browser=_browser(given["render"]),
-            hosts=tuple(_address(host) for host in _listed(given["hosts"])),
+            hosts=tuple(_parse_url(host) for host in _listed(given["hosts"])),
             ignore=ignore,
         )
 
     @property
     def source(self) -> str:
-        """Crawls with the same source can take up each other's work."""
+        """Crawls with the same source can resume each other's work."""
         scope = f" ({', '.join(self.categories)})" if self.categories else ""
         return f"crawl {self.url}{scope}{', rendered' if self.browser else ''}"
 
@@ -70,7 +70,11 @@ class Options:
         return any(is_within(url, home, subdomains=True) for home in (self.url, *self.hosts))
 
 
-def _address(typed: str) -> str:
+def spider_for(url: str) -> str:
+    return "macys" if is_within(url, MACYS_URL) else "shop"
+
+
+def _parse_url(typed: str) -> str:
     typed = typed.strip()
     if not typed:
         raise InputError("the shop's address is missing")

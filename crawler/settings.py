@@ -1,9 +1,10 @@
-"""Scrapy's settings. Its own defaults are neither polite nor safe, so each is stated here."""
+"""Scrapy's settings. Its own defaults are neither polite nor safe, so each is set here."""
 
 import os
 from importlib.metadata import version
 
 BOT_NAME = "Shelfbridge"
+COMMANDS_MODULE = "crawler.parse"
 SPIDER_MODULES = ["crawler.spiders"]
 ITEM_PIPELINES = {"crawler.pipeline.StorePipeline": 300}
 DOWNLOADER_MIDDLEWARES = {
@@ -14,7 +15,7 @@ DOWNLOADER_MIDDLEWARES = {
     "crawler.middlewares.robots.RobotsMiddleware": 100,
     "crawler.middlewares.backoff.BackoffMiddleware": 550,
 }
-EXTENSIONS = {"crawler.progress.Progress": 0}
+EXTENSIONS = {"crawler.summary.Progress": 0}
 LOG_LEVEL = "WARNING"
 
 # Politeness

@@ -2,16 +2,21 @@
 
 import asyncio
 from typing import Self
+from urllib.parse import urlsplit
 
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.extensions.throttle import AutoThrottle
-from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.errors import Cause, Dropped, Stopped
+from crawler.exceptions import Cause, Dropped, Stopped
 
 FORBIDDEN = "forbidden by robots.txt"
+LINKS_FORBIDDEN = (
+    "robots.txt forbids the address that serves this shop's links, so it was not asked. "
+    "For links, import product pages saved from a browser, import the shop's own export, "
+    "or ask the site's permission."
+)
 _NOTHING_ALLOWED = Protego.parse("User-agent: *\nDisallow: /")
 _MAX_BYTES = 512 * 1024  # RFC 9309, 2.5
 
@@ -31,15 +36,14 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if not request.meta.get("is_robotstxt_request") and not await self.allows(request):
-            raise Dropped(FORBIDDEN, Cause.OFF_LIMITS)
+        if not request.meta.get("is_robotstxt_request") and not await self.allows(request.url):
+            raise Dropped(FORBIDDEN, Cause.DISALLOWED)
 
-    async def allows(self, request: Request) -> bool:
-        return not self._obey or (await self.rules(request)).can_fetch(request.url, self._agent)
+    async def allows(self, url: str) -> bool:
+        return not self._obey or (await self.rules(url)).can_fetch(url, self._agent)
 
-    async def rules(self, request: Request) -> Protego:
-        address = urlparse_cached(request)
-        origin = f"{address.scheme}://{address.netloc}"
+    async def rules(self, url: str) -> Protego:
+        origin = "{0.scheme}://{0.netloc}".format(urlsplit(url))
         if origin not in self._rules:
             async with self._asking:
                 if origin not in self._rules:

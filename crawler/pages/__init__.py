@@ -1,1 +1,1 @@
-"""Parsers: pure functions from a page to what it says."""
+"""Parsers: pure functions from a parsel selector and its URL to what the page says."""

@@ -1,22 +1,20 @@
-"""Where a page says that it stands in the shop."""
+"""A page's breadcrumbs, from schema.org or from its markup."""
 
 import re
 
-from crawler.pages import numbers, vocabulary
-from crawler.pages.embedded import first
+from crawler.pages import vocabulary
+from crawler.pages.dom import Page, attribute, select, text
 from crawler.pages.headings import words
-from crawler.pages.markup import Page, attribute, text
-from crawler.pages.schema_org import Item, of_type
+from crawler.pages.structured_data import Item, first, of_type
 from crawler.pages.urls import page_key
+from dataset.normalize.numbers import find_count
 from dataset.platforms.fields import dig
-
-_TRAILS = "[class*=breadcrumb i], [id*=breadcrumb i], [aria-label*=breadcrumb i]"
 
 
 def breadcrumbs(page: Page, items: list[Item], title: str) -> tuple[str, ...]:
     """The steps between the home page and this one."""
     steps: list[str] = []
-    for name, href in _stated(items) or _shown(page):
+    for name, href in schema_crumbs(items) or _from_markup(page):
         url = page.absolute(href)
         is_home = vocabulary.HOME.fullmatch(name.lower()) or (url and page_key(url) == "/")
         is_this_page = (title and words(title) <= words(name)) or (url and page.is_at(url))
@@ -25,21 +23,17 @@ def breadcrumbs(page: Page, items: list[Item], title: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(steps))
 
 
-def _stated(items: list[Item]) -> list[tuple[str, str]]:
+def schema_crumbs(items: list[Item]) -> list[tuple[str, str]]:
     crumbs = dig(of_type(items, "BreadcrumbList")[:1], "itemListElement")
-    crumbs.sort(key=lambda crumb: numbers.count(first(crumb, "position")) or 0)
-    return [
-        (
-            first(crumb, "name") or first(crumb, "item", "name"),
-            first(crumb, "item") or first(crumb, "item", "@id"),
-        )
-        for crumb in crumbs
-    ]
+    crumbs.sort(key=lambda crumb: find_count(first(crumb, "position")) or 0)
+    names = (first(crumb, "name") or first(crumb, "item", "name") for crumb in crumbs)
+    hrefs = (first(crumb, "item") or first(crumb, "item", "@id") for crumb in crumbs)
+    return list(zip(names, hrefs, strict=True))
 
 
-def _shown(page: Page) -> list[tuple[str, str]]:
-    for trail in page.select(_TRAILS):
-        links = trail.css("a[href]")
+def _from_markup(page: Page) -> list[tuple[str, str]]:
+    for trail in page.select(class_="breadcrumb", id="breadcrumb", aria_label="breadcrumb"):
+        links = select(trail, "a[href]")
         if 0 < len(links) < 10 and trail.tag != "body":
             return [(text(link), attribute(link, "href")) for link in links]
     return []

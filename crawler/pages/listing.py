@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from parsel import Selector
+
 from crawler.pages.breadcrumbs import breadcrumbs
-from crawler.pages.embedded import first
+from crawler.pages.dom import Page, text
+from crawler.pages.guards import cpu_time_limit
 from crawler.pages.headings import main_heading
-from crawler.pages.markup import Page, attribute, text
-from crawler.pages.patience import limited_time
-from crawler.pages.schema_org import json_ld, of_type
-from crawler.pages.urls import clean_url, page_key
+from crawler.pages.structured_data import first, json_ld, of_type
+from crawler.pages.urls import clean_url, is_within, page_key
 from dataset.platforms.fields import dig
 
 OUTSIDE_MENUS = "a[href]:not(:is(header, nav, footer, aside) *)"
@@ -18,7 +19,7 @@ _NAMES_A_PAGE = re.compile(r"(\w*_?id|route|path|c|cat\w*|cPath|product|item|sku
 _OTHER_VIEW = re.compile(
     r"(/page[/-]?|[?&](page|paged|p|pg|start|offset)=)(?!0\b|1\b)\d+|[?&](sort|order|filter)"
 )
-_NEXT = "[rel~=next], a.next, .next > a, a[aria-label^=next i], a[class*=next i]"
+_NEXT = ("[rel~=next]", "a.next", ".next > a", "a[aria-label^=next i]", "a[class*=next i]")
 
 
 @dataclass(frozen=True)
@@ -26,32 +27,33 @@ class Listing:
     path: tuple[str, ...]
     """The category's name after those of its parents."""
     entries: list[str]
-    """What the page lists, in order: addresses, or ids where the shop states them."""
+    """What the page lists, in order: URLs."""
     next_page: str
+    subcategories: tuple[str, ...] = ()
 
 
-@limited_time()
-def parse_listing(page: Page) -> Listing:
+@cpu_time_limit()
+def parse_listing(selector: Selector, url: str) -> Listing:
     """Its entries are all links outside the menus; which of them are products shows later."""
+    page = Page(selector, url)
     items = json_ld(page)
     elements = dig(of_type(items, "ItemList"), "itemListElement")
-    stated = (first(e, "url") or first(e, "item", "url") or first(e, "item") for e in elements)
-    urls = [clean_url(url) for url in map(page.absolute, stated) if url]
+    declared = (first(e, "url") or first(e, "item", "url") or first(e, "item") for e in elements)
+    urls = [clean_url(url) for url in map(page.absolute, declared) if url]
     urls += map(page.destination, page.select(OUTSIDE_MENUS))
     heading = main_heading(page, [])
-    name = text(heading) if heading else ""
+    name = text(heading) if heading is not None else ""
+    following = next(filter(None, (page.absolute(n.get("href")) for n in page.select(*_NEXT))), "")
+    entries = (u for u in urls if u and u != following and not is_same_list(u, url))
     return Listing(
         path=(*breadcrumbs(page, items, name), name) if name else (),
-        entries=list(dict.fromkeys(filter(None, urls))),
-        next_page=next_page(page),
+        entries=list(dict.fromkeys(entries)),
+        next_page=following if is_within(following, url) else "",
     )
 
 
-def next_page(page: Page) -> str:
-    return next(filter(None, (page.absolute(attribute(n, "href")) for n in page.select(_NEXT))), "")
-
-
-def all_links(page: Page) -> list[str]:
+def all_links(selector: Selector, url: str) -> list[str]:
+    page = Page(selector, url)
     return list(dict.fromkeys(filter(None, map(page.destination, page.select("a[href]")))))
 
 

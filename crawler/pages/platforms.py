@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from crawler.pages.markup import Page, attribute
+from crawler.pages.dom import Page, attribute
 
 _HANDLE = re.compile(r"/products/([^/]+)/?$")
 _POST_ID = re.compile(r"\bpostid-(\d+)")
@@ -15,7 +15,7 @@ def platform_id(page: Page) -> str:
     """Empty for any other page."""
     if any(name.startswith("shopify-") for name in page.metas):
         return shopify_handle(page.canonical_url)
-    classes = attribute(page.body, "class") if page.body else ""
+    classes = " ".join(attribute(body, "class") for body in page.root.iter("body"))
     post = _POST_ID.search(classes) if "single-product" in classes else None
     return post[1] if post else ""
 

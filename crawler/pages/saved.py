@@ -4,26 +4,28 @@ import gzip
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from w3lib.encoding import html_to_unicode
 
-from crawler.pages.identities import Identities
-from crawler.pages.macys import product as macys
-from crawler.pages.markup import NOWHERE, Page, UnreadableError
-from crawler.pages.product import parse_product
-from crawler.pages.refusal import is_refusal
+from crawler.pages import macys
+from crawler.pages.deduplication import ProductIndex
+from crawler.pages.dom import UNKNOWN_HOST
+from crawler.pages.guards import UnreadableError, is_block_page, parse_html
+from crawler.pages.product_page import parse_product
 from crawler.pages.urls import web_url
 from dataset.errors import InputError
 from dataset.product import Product
 
 MAX_PAGE_BYTES = 32 * 2**20
 
-_ON_DISK = f"{NOWHERE}/on-disk"
+_ON_DISK = f"{UNKNOWN_HOST}/on-disk"
 _PAGE_NAME = re.compile(r"[^.].*\.x?html?(\.gz)?", re.IGNORECASE)
+_OWN_URL = {".//link[@rel='canonical']": "href", ".//meta[@property='og:url']": "content"}
 _BROWSERS_NOTE = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with .*\s*url: )(\S+)")
 
 
@@ -40,77 +42,75 @@ def is_saved_page(path: Path) -> bool:
 
 def read_saved_pages(paths: Iterable[Path]) -> SavedPages:
     """From files and folders. Each id comes once, and links between the pages become ids."""
-    pages, identities = SavedPages(), Identities()
+    pages, index = SavedPages(), ProductIndex()
     for path in page_files(paths):
-        address = _ON_DISK + quote(os.fsencode(path.absolute()))
+        file_url = _ON_DISK + quote(os.fsencode(path.absolute()))
         try:
-            product = read_page(_content(path), address)
+            product = read_page(_content(path), file_url)
         except UnreadableError as problem:
             pages.skipped[path] = str(problem)
             continue
-        if product.id in ("", address):
+        if product.id in ("", file_url):
             name = os.fsencode(path.name).decode(errors="replace")
-            product = replace(product, id=address if name in identities else name)
-        if admitted := identities.admit(product, address):
-            pages.products[path] = admitted
+            product = replace(product, id=file_url if name in index else name)
+        if unique := index.deduplicate(product, file_url):
+            pages.products[path] = unique
         else:
             pages.skipped[path] = "the same product as an earlier page"
     if not pages.products:
         cause = next((f"{path}: {why}" for path, why in pages.skipped.items()), "no .html files")
         raise InputError(f"no page gave a product ({cause})")
     for path, product in pages.products.items():
-        pages.products[path] = _without_stand_ins(identities.resolved(product))
+        pages.products[path] = _without_placeholders(index.resolved(product))
     return pages
 
 
-def read_page(content: bytes, address: str = NOWHERE) -> Product:
-    """`address` counts only if neither the page nor the browser that saved it gives one."""
+def read_page(content: bytes, file_url: str = UNKNOWN_HOST) -> Product:
+    """`file_url` counts only if neither the page nor the browser that saved it gives one."""
     html = html_to_unicode(None, content)[1]
-    if is_refusal(html):
+    if is_block_page(html):
         raise UnreadableError("the shop denied access to this page")
     note = _BROWSERS_NOTE.search(html, endpos=3000)
-    page = Page(html, web_url("", note[1]) if note else "", otherwise=address)
-    product = (
-        macys.parse_product(page) if macys.is_macys(page) else parse_product(page, expected=True)
-    )
+    selector = parse_html(html)
+    declared = (n.get(key) for path, key in _OWN_URL.items() for n in selector.root.iterfind(path))
+    hrefs = chain([note and note[1]], declared)
+    url = next(filter(None, (web_url("", href) for href in hrefs)), file_url)
+    if macys.is_macys(selector, url):
+        product = macys.parse_product(selector, url)
+    else:
+        product = parse_product(selector, url, expected=True)
     if product is None:
         raise UnreadableError("no product on this page")
     return product
 
 
-def _without_stand_ins(product: Product) -> Product:
+def _without_placeholders(product: Product) -> Product:
     def as_written(url: str) -> str:
-        return (
-            unquote(url.removeprefix(_ON_DISK).removeprefix(NOWHERE))
-            if url.startswith(NOWHERE)
-            else url
-        )
+        path = url.removeprefix(_ON_DISK).removeprefix(UNKNOWN_HOST)
+        return url if path == url else unquote(path)
 
     return replace(
         product,
         id=as_written(product.id),
         related=tuple(map(as_written, product.related)),
-        url="" if product.url.startswith(NOWHERE) else product.url,
+        url="" if product.url.startswith(UNKNOWN_HOST) else product.url,
         image=as_written(product.image),
     )
 
 
 def page_files(paths: Iterable[Path]) -> list[Path]:
     """The files, and the pages in the folders, each once."""
-    return list(dict.fromkeys(_files(paths)))
+    return list(dict.fromkeys(file for path in paths for file in _files(path)))
 
 
-def _files(paths: Iterable[Path]) -> Iterator[Path]:
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path} does not exist")
-        if not path.is_dir():
-            yield path
-            continue
-        for file in sorted(filter(is_saved_page, path.rglob("*"))):
-            # Browsers put a page's frames and advertisements in a folder named after it.
-            if file.is_file() and not file.relative_to(path).parent.name.endswith("_files"):
-                yield file
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if not path.is_dir():
+        return [path]
+    files = sorted(file for file in path.rglob("*") if is_saved_page(file) and file.is_file())
+    # Browsers put a page's frames and advertisements in a folder named after it.
+    return [file for file in files if not file.relative_to(path).parent.name.endswith("_files")]
 
 
 def _content(path: Path) -> bytes:

@@ -1,10 +1,10 @@
-"""Sitemaps, whatever their name or stated type."""
+"""Sitemaps, whatever their name or declared type."""
 
 import re
 import zlib
 from dataclasses import dataclass
 
-from crawler.pages.markup import UnreadableError
+from crawler.pages.guards import UnreadableError
 from crawler.pages.urls import web_url
 from dataset.normalize.text import unescaped
 

@@ -1,4 +1,4 @@
-"""When two addresses are one page, and when an address is the shop's own."""
+"""When two URLs are one page, and when a URL is the shop's own."""
 
 import re
 from functools import lru_cache
@@ -36,7 +36,7 @@ _NAMED_BY_REFERENCE = re.compile(r"\.(php|aspx?|jsp|cfm)\?(ref|sid)=[^&]*$", re.
 
 
 def web_url(base: str, href: Any) -> str:
-    """`href` made absolute; empty unless it is an http or https address."""
+    """`href` made absolute; empty unless it is an http or https URL."""
     if not isinstance(href, str) or not href.strip():
         return ""
     try:
@@ -61,7 +61,7 @@ def clean_url(url: str) -> str:
 
 @lru_cache(maxsize=4096)
 def page_key(url: str) -> str:
-    """Equal for all of a shop's spellings of one page's address."""
+    """Equal for all of a shop's spellings of one page's URL."""
     parts = urlsplit(clean_url(url))
     query = urlencode(sorted(parse_qsl(parts.query, keep_blank_values=True)))
     return (unquote(parts.path).rstrip("/") or "/") + (f"?{query}" if query else "")
@@ -69,10 +69,10 @@ def page_key(url: str) -> str:
 
 def is_within(url: str, shop_url: str, *, subdomains: bool = False) -> bool:
     """On the shop's host, with or without `www`, and on its port."""
-    address = urlsplit(url)
-    (host, port), (home, home_port) = _server(address.netloc), _server(urlsplit(shop_url).netloc)
+    parts = urlsplit(url)
+    (host, port), (home, home_port) = _server(parts.netloc), _server(urlsplit(shop_url).netloc)
     same_host = host == home or (subdomains and host.endswith(f".{home}"))
-    return address.scheme in ("http", "https") and same_host and port == home_port
+    return parts.scheme in ("http", "https") and same_host and port == home_port
 
 
 def host_of(url: str) -> str:

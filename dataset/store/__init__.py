@@ -1,6 +1,6 @@
 """The SQL database that holds every crawled or imported shop."""
 
-from dataset.store.runs import FINISHED
+from dataset.store.runs import RunState
 from dataset.store.store import Store
 
-__all__ = ["FINISHED", "Store"]
+__all__ = ["RunState", "Store"]

@@ -1,6 +1,7 @@
 """Crawls and imports: how each began and ended, and what the last one changed."""
 
 from datetime import UTC, datetime, timedelta
+from enum import StrEnum, auto
 from typing import Any
 
 import pandas as pd
@@ -11,11 +12,30 @@ from dataset.store.bulk import fetch
 from dataset.store.loading import on_sale
 from dataset.store.schema import products, runs
 
-FINISHED = "finished"
 RESUME_WITHIN = timedelta(days=7)
-"""What an older run saved is too stale to stand in for a new visit."""
+"""What an older run saved is too stale to stand in for a new download."""
 
 CHANGES = ("new", "dropped", "repriced", "absent")
+
+
+class RunState(StrEnum):
+    RUNNING = auto()
+    """Or killed before it could record anything else."""
+    FINISHED = auto()
+    DEGRADED = auto()
+    """It reached the end, but a field had gone missing from the shop's pages."""
+    INTERRUPTED = auto()
+    """By the user, or by a limit that the user set."""
+    FAILED = auto()
+
+    @property
+    def reached_end(self) -> bool:
+        """Any other run can be resumed."""
+        return self in (RunState.FINISHED, RunState.DEGRADED)
+
+    @property
+    def is_failure(self) -> bool:
+        return self in (RunState.DEGRADED, RunState.FAILED)
 
 
 def last_runs(connection: Connection, shop_id: int) -> list[Row[Any]]:
@@ -35,10 +55,10 @@ def begin(connection: Connection, shop_id: int, source: str) -> int:
 def resume(connection: Connection, shop_id: int, source: str) -> int | None:
     """The shop's last run, reopened, if it was of this source and was lately cut short."""
     for last in last_runs(connection, shop_id)[:1]:
-        cut_short = not last.complete and not _ran_to_its_end(last)
+        cut_short = not last.complete and not RunState(last.state).reached_end
         recent = datetime.now(UTC) - in_utc(last.updated_at) < RESUME_WITHIN
         if last.source == source and cut_short and recent:
-            touch(connection, last.id, outcome=None)
+            touch(connection, last.id, state=RunState.RUNNING.value, outcome=None)
             return int(last.id)
     return None
 
@@ -49,8 +69,12 @@ def touch(connection: Connection, run: int, **values: object) -> int:
     return connection.scalars(touched.returning(runs.c.shop_id)).one()
 
 
-def finish(connection: Connection, run: int, outcome: str, *, complete: bool) -> None:
-    shop_id = touch(connection, run, outcome=outcome, complete=complete)
+def finish(
+    connection: Connection, run: int, state: RunState, outcome: str, *, complete: bool
+) -> None:
+    shop_id = touch(
+        connection, run, state=state.value, outcome=outcome or state.value, complete=complete
+    )
     seen = select(products.c.id).filter_by(shop_id=shop_id, seen_in=run)
     # A run that found nothing says more about the run than about the shop.
     if complete and connection.scalar(seen.limit(1)):
@@ -64,7 +88,7 @@ def changes_query(connection: Connection, shop_id: int) -> Select[Any]:
     product = products.c
     seen = product.seen_in == latest.id
     absent: ColumnElement[bool] = false()
-    if earlier and _ran_to_its_end(latest):
+    if earlier and RunState(latest.state).reached_end:
         absent = (product.seen_in == earlier[0].id) & product.vanished_in.is_(None)
     change = case(
         (product.appeared_in == latest.id, "new"),
@@ -102,8 +126,3 @@ def sources(connection: Connection, shop_id: int) -> list[str]:
 def in_utc(moment: datetime) -> datetime:
     """SQLite gives back the UTC time that it was given, but without its zone."""
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _ran_to_its_end(run: Row[Any]) -> bool:
-    """An outcome may go on, as in "finished, but some pages gave no product"."""
-    return (run.outcome or "").startswith(FINISHED)

@@ -43,8 +43,8 @@ def save_catalogue(
         insert_rows(connection, schema.listings, pd.DataFrame(listings))
     if "related" in columns:
         links = schema.links.c
-        restated = set(catalogue.links["kind"].unique())
-        outdated = or_(~links.computed, *(links.kind == kind for kind in restated))
+        incoming = set(catalogue.links["kind"].unique())
+        outdated = or_(~links.computed, *(links.kind == kind for kind in incoming))
         clear = delete(schema.links).filter_by(**owned).where(outdated)
         execute_for_each(connection, clear, owners)
         _insert_links(connection, shop_id, catalogue.links, computed=False)
@@ -77,14 +77,14 @@ def _product_rows(
 def _upsert(connection: Connection, columns: Collection[str]) -> Insert:
     upsert = _insert(connection, schema.products)
     old, new = schema.products.c, upsert.excluded
-    stated = {c.name: c for c in new if c.name != "id" and c.name.removesuffix("_id") in columns}
+    updated = {c.name: c for c in new if c.name != "id" and c.name.removesuffix("_id") in columns}
     history = {
         "appeared_in": case((old.vanished_in.is_(None), old.appeared_in), else_=new.appeared_in),
         "seen_in": new.seen_in,
         "vanished_in": null(),
         "previous_price": case((old.seen_in == new.seen_in, old.previous_price), else_=old.price),
     }
-    return upsert.on_conflict_do_update(index_elements=["shop_id", "id"], set_=stated | history)
+    return upsert.on_conflict_do_update(index_elements=["shop_id", "id"], set_=updated | history)
 
 
 def _insert_links(

@@ -16,7 +16,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Knowing it spares every command the import of Alembic."""
 
 metadata = MetaData(
@@ -112,6 +112,7 @@ runs = Table(
     Column("source", Text, nullable=False),
     Column("started_at", DateTime(timezone=True), nullable=False),
     Column("updated_at", DateTime(timezone=True), nullable=False),
-    Column("outcome", Text),
+    Column("state", Text, nullable=False, server_default="running"),  # a `RunState`
+    Column("outcome", Text),  # for people to read
     Column("complete", Boolean, nullable=False),
 )

@@ -38,6 +38,7 @@ def shop_status(connection: Connection, shop_id: int) -> dict[str, Any]:
         **{f"has_{name}": n / max(total, 1) for name, n in having.items()},
         "last_run": last_run.source,
         "started_at": in_utc(last_run.started_at),
+        "state": last_run.state,
         "outcome": last_run.outcome or "running, or killed",
         "previous_run": earlier[0].source if earlier else "",
         **{name: changed.get(name, 0) for name in CHANGES},

@@ -1,3 +1,5 @@
+"""The store's interface: shops, their products and their runs."""
+
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
@@ -107,10 +109,12 @@ class Store:
         with self._writing() as connection:
             save_catalogue(connection, runs.touch(connection, run), run, catalogue, columns)
 
-    def finish_run(self, run: int, outcome: str, *, complete: bool = False) -> None:
+    def finish_run(
+        self, run: int, state: runs.RunState, outcome: str = "", *, complete: bool = False
+    ) -> None:
         """End a run. If it saw the `complete` shop, the products that it did not see vanish."""
         with self._writing() as connection:
-            runs.finish(connection, run, outcome, complete=complete)
+            runs.finish(connection, run, state, outcome, complete=complete)
 
     def save_all(
         self,
@@ -120,13 +124,13 @@ class Store:
         *,
         complete: bool = False,
     ) -> None:
-        """A whole run at once, or nothing. Each part names the columns that its source stated."""
+        """A whole run at once, or nothing. Each part names the columns that its source has."""
         with self._writing() as connection:
             shop_id = ensure_shop(connection, _checked(shop))
             run = runs.begin(connection, shop_id, source)
             for catalogue, columns in parts:
                 save_catalogue(connection, shop_id, run, catalogue, columns)
-            runs.finish(connection, run, runs.FINISHED, complete=complete)
+            runs.finish(connection, run, runs.RunState.FINISHED, "", complete=complete)
 
     def replace_links(self, shop: str, links: pd.DataFrame) -> int:
         """Make `source`, `target`, `rank` and `kind` the shop's links of that kind.

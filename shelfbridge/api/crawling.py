@@ -7,11 +7,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from crawler.options import MACYS_URL, Options
-from crawler.pages.urls import is_within
+from crawler.options import MACYS_URL, Options, spider_for
 from dataset.errors import InputError
 from dataset.location import STORE_VARIABLE, Location, store_location
-from dataset.store import FINISHED, Store
+from dataset.store import RunState, Store
 
 
 def crawl(
@@ -28,11 +27,34 @@ def crawl(
     delay: float | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
-    """Crawl `macys` or a shop's address into the store, and return the shop's row of `status`.
+    """Crawl a shop into the store, and print a summary.
 
-    The crawl prints its summary. One that fails raises `InputError` with the cause.
+    The crawl obeys robots.txt and sends one request at a time. If it is cut short, the same call
+    resumes it.
+
+    Args:
+        site: The shop's URL, or `"macys"`.
+        shop: Its name in the store; by default its host, or `macys`.
+        categories: Names or URLs of the categories to crawl; by default all.
+        max_pages: Stop after this many pages, listings and JSON included.
+        max_minutes: Stop after this long.
+        render: Run the pages' scripts in Chromium, for panels that they add.
+        hosts: Other hosts that are the shop's own.
+        ignore: Columns to leave as they are stored.
+        base_url: Where Macy's is served, if not at its usual URL.
+        delay: The least seconds between requests; by default 1.
+        db: The store: an SQLite file or a PostgreSQL URL.
+
+    Returns:
+        The shop's row of `status`.
+
+    Raises:
+        InputError: If an argument is wrong or the crawl fails, with the cause.
+
+    Example:
+        >>> shelfbridge.crawl("https://shop.example", shop="theirs", max_pages=500)
     """
-    spider, url = _spider_for(site, base_url)
+    spider, url = _spider_and_url(site, base_url)
     given = {
         "shop": shop or ("macys" if spider == "macys" else None),
         "categories": _joined(categories),
@@ -52,19 +74,19 @@ def crawl(
         exit_code = _scrapy(command, db)
         status = store.status(options.shop)
     if exit_code:
-        outcome = status["outcome"].item()
-        is_unexplained = outcome == FINISHED or outcome.startswith("running")
-        raise InputError(f"the crawl failed: {'see above' if is_unexplained else outcome}")
+        has_cause = RunState(status["state"].item()) not in (RunState.RUNNING, RunState.FINISHED)
+        cause = status["outcome"].item() if has_cause else "see above"
+        raise InputError(f"the crawl failed: {cause}")
     return status
 
 
-def _spider_for(site: str, base_url: str | None) -> tuple[str, str]:
+def _spider_and_url(site: str, base_url: str | None) -> tuple[str, str]:
     if site.strip().lower() == "macys":
         return "macys", base_url or MACYS_URL
     if base_url:
         raise InputError("a base URL is only for macys; for another shop, give its address alone")
     url = Options.parse(site, {}).url
-    return ("macys" if is_within(url, MACYS_URL) else "shop"), url
+    return spider_for(url), url
 
 
 def _joined(items: Sequence[str]) -> str:

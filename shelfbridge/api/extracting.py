@@ -17,9 +17,19 @@ logger = logging.getLogger(__name__)
 
 @working("Reading pages")
 def extract(*pages: PathLike, out: PathLike | None = None) -> pd.DataFrame:
-    """The product on each page: the catalogue columns, and `file`. A folder stands for its pages.
+    """Read the product on each saved page.
 
     Pages that give no product are logged. It is an error only if none gives one.
+
+    Args:
+        *pages: HTML files, gzipped or not, and folders of them.
+        out: A file to write the table to; its extension chooses the format.
+
+    Returns:
+        A row for each product, in the order of the pages: the catalogue columns, and `file`.
+
+    Example:
+        >>> shelfbridge.extract("saved-pages/")[["title", "price", "file"]]
     """
     files = page_files(Path(page).expanduser() for page in pages)
     path = checked_output(out, None, *files)

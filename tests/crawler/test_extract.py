@@ -39,7 +39,7 @@ def test_a_folder_of_pages_with_links_between_them():
         assert name in done.stderr
 
 
-def test_an_id_is_the_pages_own_or_its_address_or_its_files_name():
+def test_an_id_is_the_pages_own_or_its_url_or_its_files_name():
     stool = "<h1>{}</h1><p class=price>€ 5</p>"
     same_sku = '<meta property="product:retailer_item_id" content="1">'
     files = [
@@ -85,7 +85,7 @@ def test_the_real_macys_pages():
     assert shelfbridge.extract(real_data("macys"))["id"].tolist() == ["2544700", "1591625"]
 
 
-def test_pages_that_state_no_address_link_to_each_other_by_file():
+def test_pages_that_give_no_url_link_to_each_other_by_file():
     page = (
         "<h1>{}</h1><b>$5</b><h2>You may also like</h2><a href={}><img></a><a href=/rug><img></a>"
     )

@@ -27,7 +27,7 @@ def shop():
 
 
 def gaps(shop):
-    return [later.at - earlier.at for earlier, later in pairwise(shop.visits)]
+    return [later.at - earlier.at for earlier, later in pairwise(shop.requests)]
 
 
 def test_the_whole_shop_arrives_and_a_second_crawl_changes_nothing(shop):
@@ -46,7 +46,7 @@ def test_the_whole_shop_arrives_and_a_second_crawl_changes_nothing(shop):
 
     assert shop.paths[0] == "/robots.txt"
     assert len(shop.paths) == len(set(shop.paths))
-    assert all(visit.agent.startswith("Shelfbridge/") for visit in shop.visits)
+    assert all(request.agent.startswith("Shelfbridge/") for request in shop.requests)
 
     assert not any(RECOMMENDATIONS in path for path in shop.paths)
     for words in ("robots.txt forbids", "saved from a browser", "own export", "permission"):
@@ -162,7 +162,7 @@ def test_a_cookie_makes_the_crawler_call_no_other_host(shop, monkeypatch):
     with Shop({}).served() as elsewhere:
         monkeypatch.setenv("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", f"{elsewhere.url}/list.dat")
         shop.crawl()
-    assert not elsewhere.visits
+    assert not elsewhere.requests
 
 
 def test_a_layout_without_descriptions_fails_even_the_first_crawl(shop):

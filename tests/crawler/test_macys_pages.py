@@ -1,6 +1,6 @@
-from crawler.pages.macys.category import parse_category
-from crawler.pages.macys.product import parse_product
-from crawler.pages.markup import Page
+from parsel import Selector
+
+from crawler.pages.macys import parse_category, parse_product
 from dataset.product import Product
 from tests.support.macys import FOLDER
 from tests.support.places import real_data
@@ -9,11 +9,11 @@ BASE = "https://shop.example"
 
 
 def page(path, url):
-    return Page(path.read_text(encoding="utf-8", errors="replace"), url)
+    return Selector(path.read_text(encoding="utf-8", errors="replace")), url
 
 
 def product(path, product_id):
-    return parse_product(page(path, f"{BASE}/shop/product/x?ID={product_id}&CategoryID=5"))
+    return parse_product(*page(path, f"{BASE}/shop/product/x?ID={product_id}&CategoryID=5"))
 
 
 def test_the_2025_layout():
@@ -58,9 +58,9 @@ def test_another_page_is_no_product():
 
 def test_the_real_category_page():
     url = f"{BASE}/shop/mens-clothing/shop-all-mens-shoes/mens-sneakers?id=55642"
-    found = parse_category(page(real_data("macys/category-2025-02-mens-sneakers.html"), url))
-    assert len(found.products) == 60
-    assert len(found.parents) == 2
+    found = parse_category(*page(real_data("macys/category-2025-02-mens-sneakers.html"), url))
+    assert len(found.entries) == 60
+    assert len(found.path) == 3
     assert "/Pageindex/2?" in found.next_page
 
 

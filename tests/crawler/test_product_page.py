@@ -5,12 +5,13 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from parsel import Selector
 
-from crawler.pages import numbers
-from crawler.pages.macys import product as macys
-from crawler.pages.macys.category import parse_category
-from crawler.pages.markup import Page, UnreadableError
-from crawler.pages.product import parse_product
+from crawler.pages import macys
+from crawler.pages.guards import UnreadableError, parse_html
+from crawler.pages.listing import all_links, parse_listing
+from crawler.pages.macys import parse_category
+from crawler.pages.product_page import parse_product
 from crawler.pages.urls import clean_url, is_within, page_key
 from dataset.product import Product
 
@@ -24,7 +25,7 @@ def ld(data):
 
 
 def read(html):
-    return parse_product(Page(html, URL))
+    return parse_product(parse_html(html), URL)
 
 
 def tile(name, price="$5.00"):
@@ -213,10 +214,8 @@ def test_panels_in_other_shapes(panel):
 
 
 def test_platforms_pages_get_the_ids_of_their_exports():
-    shopify = Page(
-        f'<meta name="shopify-digital-wallet">{ld(STOOL)}', "https://a.example/products/oak"
-    )
-    assert parse_product(shopify).id == "oak"
+    shopify = Selector(f'<meta name="shopify-digital-wallet">{ld(STOOL)}')
+    assert parse_product(shopify, "https://a.example/products/oak").id == "oak"
     assert read(f'<body class="single-product postid-12">{ld(STOOL)}').id == "12"
 
 
@@ -225,10 +224,12 @@ def test_platforms_pages_get_the_ids_of_their_exports():
     [("1,299.50", "", 1299.5), ("24.990", "CLP", 24990), ("24.990", "KWD", 24.99), ("0", "", None)],
 )
 def test_prices(written, currency, price):
-    assert numbers.price(written, currency) == price
+    assert (
+        read(ld(STOOL | {"offers": {"price": written, "priceCurrency": currency}})).price == price
+    )
 
 
-def test_addresses():
+def test_urls():
     assert page_key("http://www.a.example/p/?b=2&utm_x=1&a=1#top") == page_key(
         "https://a.example/p?a=1&b=2"
     )
@@ -257,19 +258,40 @@ VALUES = st.recursive(
 def test_no_shape_of_data_breaks_a_parser(data):
     html = ld(data) + ld(data | {"@type": "Product", "name": "Oak Stool", "url": URL})
     for parse in (parse_product, macys.parse_product):
-        if product := parse(Page(html, URL)):
+        if product := parse(parse_html(html), URL):
             assert repr(product).encode()
             assert product.price is None or 0 < product.price < 1e12
             assert product.rating is None or 0 < product.rating <= 5
-    assert parse_category(Page(html, URL)).products == {}
+    assert parse_category(parse_html(html), URL).entries == []
 
 
 def test_a_page_that_would_take_for_ever_is_given_up(monkeypatch):
-    monkeypatch.setattr("crawler.pages.patience.MAX_CPU_SECONDS", 0.1)
+    monkeypatch.setattr("crawler.pages.guards.MAX_CPU_SECONDS", 0.1)
     with pytest.raises(UnreadableError, match="seconds to read"):
-        read("<h1>Oak Stool</h1>" + "<div class=price>1 " * 4000)
+        read("<h1>Oak Stool</h1>" + "<div class=price>1 " * 1900)
 
 
 def test_a_brand_that_is_a_link_is_no_tile():
     page = '<h1>Oak Stool</h1><b>$5</b><ul><li>Brand: <a href="/corvo">Corvo</a></ul>'
     assert read(page).brand == "Corvo"
+
+
+def test_a_parser_leaves_its_selector_as_it_was():
+    selector = Selector(f"{ld(STOOL)}<h1>Oak Stool</h1><h2>Similar items</h2>{tile('ash')}")
+    before, product = selector.get(), parse_product(selector, URL)
+    for parse in (macys.parse_product, parse_category, parse_listing, all_links):
+        parse(selector, URL)
+    assert selector.get() == before
+    assert parse_product(selector, URL) == product
+    assert links(product) == [("ash", "similar")]
+
+
+def test_a_page_nested_too_deep_is_refused_rather_than_read_in_part():
+    with pytest.raises(UnreadableError, match="nested more than"):
+        parse_product(Selector(ld(STOOL) + "<div>" * 3000), URL)
+
+
+def test_stray_tags_cost_nothing_that_a_browser_shows():
+    late_body = '<p>Notice</p><body class="single-product postid-12">'
+    found = read(f"{late_body}<h1>Oak\x0b Stool</h1></body></html><b>$5</b>Brand: Cor\x01vo")
+    assert (found.id, found.title, found.price) == ("12", "Oak Stool", 5)

@@ -1,4 +1,4 @@
-"""Panels drawn by scripts, in a real Chromium."""
+"""Panels rendered by scripts, in a real Chromium."""
 
 import shutil
 
@@ -22,7 +22,7 @@ new IntersectionObserver(async ([seen], observer) => {
 """
 
 
-def with_drawn_panels(shop, script_url="/panel.js", more=""):
+def with_rendered_panels(shop, script_url="/panel.js", more=""):
     shop.replies["/sitemap.xml"] = f"<urlset><loc>{mug_path(1)}</loc></urlset>"
     shop.replies["/panel.js"] = Reply(PANEL.encode(), headers={"Content-Type": "text/javascript"})
     for n, other in ((1, 2), (2, 1)):
@@ -33,7 +33,7 @@ def with_drawn_panels(shop, script_url="/panel.js", more=""):
         )
 
 
-def test_a_panel_far_down_the_page_is_drawn_and_the_browser_stays_within_bounds(shop, stranger):
+def test_a_panel_far_down_the_page_is_rendered_and_the_browser_stays_within_bounds(shop, stranger):
     astray = f"""
     <img src="{stranger.url}/img"><iframe src="{stranger.url}/frame"></iframe>
     <link rel=prefetch href="{stranger.url}/prefetch"><script src="{stranger.url}/js"></script>
@@ -43,7 +43,7 @@ def test_a_panel_far_down_the_page_is_drawn_and_the_browser_stays_within_bounds(
       new WebSocket("{stranger.url}/socket".replace("http", "ws"));
       navigator.sendBeacon("/private"); window.open("/private");
     </script>"""
-    with_drawn_panels(shop, more=astray)
+    with_rendered_panels(shop, more=astray)
     shop.replies |= {
         "/robots.txt": "User-agent: *\nDisallow: /private",
         "/hop": redirect(f"{stranger.url}/hop"),
@@ -54,11 +54,11 @@ def test_a_panel_far_down_the_page_is_drawn_and_the_browser_stays_within_bounds(
     assert not stranger.paths
     assert {"/private", "/cart/add"}.isdisjoint(shop.paths)
     assert (shop.paths.count("/panel.js"), shop.paths.count(mug_path(1))) == (1, 1)
-    assert all(visit.agent.startswith("Shelfbridge/") for visit in shop.visits)
+    assert all(request.agent.startswith("Shelfbridge/") for request in shop.requests)
 
 
 def test_a_panel_that_robots_forbids_stays_empty_and_the_summary_says_so(shop, stranger, capfd):
-    with_drawn_panels(shop, f"{stranger.url}/panel.js")
+    with_rendered_panels(shop, f"{stranger.url}/panel.js")
     stranger.replies["/panel.js"] = shop.replies["/panel.js"]
     shop.replies["/robots.txt"] = "User-agent: *\nDisallow: /panel/"
     shelfbridge.crawl(shop.url, shop="shop", render=True, hosts=[stranger.url], delay=0)

@@ -9,6 +9,7 @@ import pytest
 import shelfbridge
 from shelfbridge.demo.server import Reply
 from tests.support.commands import error_of, succeeds
+from tests.support.quick_scrapy import scrapy
 from tests.support.shops import Shop, mug_pages, mug_path, mugs, redirect, stored
 
 
@@ -69,14 +70,14 @@ def test_variants_aliases_and_unlisted_products(shop):
     assert "1 × link: its target is no product" in summary
 
 
-def test_listings_give_categories_to_products_that_state_none(shop):
+def test_listings_give_categories_to_products_that_give_none(shop):
     shop.replies = {path: page.replace('"category"', '"x"') for path, page in shop.replies.items()}
     shop.crawl()
     assert stored()["categories"].tolist() == [["Mugs"], ["Jugs"]] * 3
 
 
 @pytest.mark.parametrize("category", ["mugs", "/category/kitchen-mugs"])
-def test_one_category_by_name_or_address(shop, category):
+def test_one_category_by_name_or_url(shop, category):
     shelfbridge.crawl(shop.url, shop="shop", categories=[category], delay=0)
     assert list(stored().index) == ["M1", "M3", "M5"]
 
@@ -106,10 +107,10 @@ def test_a_mistake_is_named_before_anything_starts(site, options, cause, tmp_pat
 
 def test_scrapy_names_a_mistyped_argument(shop):
     assert "no argument 'max_page'" in shop.crawl("-a", "max_page=3", exit_code=1)
-    assert not shop.visits
+    assert not shop.requests
 
 
-def test_products_are_not_lost_to_their_addresses_or_names(shop):
+def test_products_are_not_lost_to_their_urls_or_names(shop):
     def page(name, canonical):
         data = f'{{"@type": "Product", "name": "{name}"}}'
         return (
@@ -141,3 +142,13 @@ def test_two_crawlers_fill_one_new_store_at_once(location):
         list(pool.map(crawl, ["north", "south"], [60, 70]))
     status = shelfbridge.status(db=location).set_index("shop")
     assert status["products"].to_dict() == {"north": 60, "south": 70}
+
+
+def test_scrapy_parse_prints_one_pages_product_and_stores_nothing(shop):
+    done = scrapy("parse", "--nocolour", "-sDOWNLOAD_DELAY=0", shop.url + mug_path(1))
+    assert done.returncode == 0
+    assert "Traceback" not in done.stderr
+    assert "'title': 'Glazed mug 1'" in done.stdout
+    assert shop.paths == ["/robots.txt", mug_path(1)]
+    with pytest.raises(shelfbridge.InputError, match="no store"):
+        shelfbridge.status()

@@ -49,7 +49,7 @@ def test_what_is_too_large_or_too_deep_costs_only_itself(shop):
     }
     summary = shop.crawl()
     assert list(stored().index) == ["M4", "M5", "M6"]
-    for drop in ("2 × page: larger than", "1 × sitemap: larger than", "nested more than 5,000"):
+    for drop in ("2 × page: larger than", "1 × sitemap: larger than", "nested more than 2,000"):
         assert drop in summary
 
 

@@ -1,11 +1,12 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import insert, update
 
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
-from dataset.store import FINISHED, schema
+from dataset.store import RunState, Store, schema
+from dataset.store.connection import migrate
 from dataset.store.runs import CHANGES
 from tests.support.catalogues import catalogue
 
@@ -19,7 +20,7 @@ def changes(store):
 
 
 def test_a_run_that_saved_nothing_leaves_a_shop_that_says_so(store):
-    store.finish_run(store.start_run("shop", "crawl"), "refused")
+    store.finish_run(store.start_run("shop", "crawl"), RunState.FAILED)
     assert changes(store) == []
     with pytest.raises(InputError, match="holds no products"):
         store.load("shop")
@@ -45,7 +46,7 @@ def test_a_partial_run_removes_nothing_and_nor_does_one_that_saw_nothing(store):
     save(store, {"id": "a"}, {"id": "b"})
     save(store, {"id": "a"})
     assert changes(store) == [["b", "absent", None, None]]
-    store.finish_run(store.start_run("shop", "crawl"), FINISHED, complete=True)
+    store.finish_run(store.start_run("shop", "crawl"), RunState.FINISHED, complete=True)
     assert len(store.load("shop")) == 2
 
 
@@ -58,25 +59,54 @@ def test_a_product_saved_twice_in_a_run_is_compared_with_the_run_before(store):
 
 
 @pytest.mark.parametrize(
-    ("outcome", "source", "days", "resumed"),
+    ("state", "source", "days", "resumed"),
     [
         (None, "crawl", 0, True),
-        ("shutdown", "crawl", 6, True),
-        ("shutdown", "crawl", 8, False),
-        ("shutdown", "another crawl", 0, False),
-        (FINISHED, "crawl", 0, False),
-        (f"{FINISHED}, but badly", "crawl", 0, False),
+        (RunState.FAILED, "crawl", 0, True),
+        (RunState.INTERRUPTED, "crawl", 6, True),
+        (RunState.INTERRUPTED, "crawl", 8, False),
+        (RunState.INTERRUPTED, "another crawl", 0, False),
+        (RunState.FINISHED, "crawl", 0, False),
+        (RunState.DEGRADED, "crawl", 0, False),
     ],
 )
-def test_only_a_run_that_was_lately_cut_short_resumes(
-    store, engine, outcome, source, days, resumed
-):
+def test_only_a_run_that_was_lately_cut_short_resumes(store, engine, state, source, days, resumed):
     run = store.start_run("shop", "crawl")
     store.save(run, catalogue({"id": "1", "url": "https://shop.example/1"}))
-    if outcome:
-        store.finish_run(run, outcome)
+    if state:
+        store.finish_run(run, state)
     with engine.begin() as connection:
         then = datetime.now(UTC) - timedelta(days)
         connection.execute(update(schema.runs).values(updated_at=then))
     saved = store.stored_in(store.start_run("shop", source))
     assert saved == ({"1": "https://shop.example/1"} if resumed else {})
+
+
+OUTCOMES_OF_REVISION_0001 = {
+    None: RunState.RUNNING,
+    "finished": RunState.FINISHED,
+    "finished, but the shop's layout seems to have changed: price is empty": RunState.DEGRADED,
+    "interrupted (shutdown)": RunState.INTERRUPTED,
+    "stopped at the limit of 1,000 pages": RunState.INTERRUPTED,
+    "stopped at the limit of 0.5 minutes": RunState.INTERRUPTED,
+    "no products found at https://a.example: stopped at the limit of 1 pages": RunState.FAILED,
+    "most pages gave no product (page: HTTP 500)": RunState.FAILED,
+    "the shop denied access (HTTP 403)": RunState.FAILED,
+}
+
+
+def test_the_migration_gives_old_runs_their_state_and_they_resume_as_before(location, engine):
+    migrate(engine, "0001")
+    now = datetime.now(UTC)
+    run = {"source": "crawl", "started_at": now, "updated_at": now, "complete": False}
+    with engine.begin() as connection:
+        for n, outcome in enumerate(OUTCOMES_OF_REVISION_0001, start=1):
+            connection.execute(insert(schema.shops).values(name=str(n)))
+            connection.execute(insert(schema.runs).values(shop_id=n, outcome=outcome, **run))
+    with Store(location) as store:
+        status = store.status().set_index("shop")
+        for n, (outcome, state) in enumerate(OUTCOMES_OF_REVISION_0001.items(), start=1):
+            assert status.loc[str(n), "state"] == state
+            assert status.loc[str(n), "outcome"] == (outcome or "running, or killed")
+            is_resumed = store.start_run(str(n), "crawl") == n
+            assert is_resumed != (outcome or "").startswith("finished")

@@ -12,7 +12,7 @@ from shelfbridge.demo.server import Reply, serving
 from tests.support.quick_scrapy import scrapy
 
 
-class Visit(NamedTuple):
+class LoggedRequest(NamedTuple):
     path: str
     agent: str
     at: float
@@ -24,18 +24,18 @@ class Shop:
     def __init__(self, replies=()):
         self.replies = dict(replies)
         self.otherwise = lambda path: Reply(status=404)
-        self.visits = []
+        self.requests = []
         self.url = None
 
     def __call__(self, path, headers):
-        self.visits.append(Visit(path, headers["User-Agent"], time.monotonic()))
+        self.requests.append(LoggedRequest(path, headers["User-Agent"], time.monotonic()))
         reply = self.replies[path] if path in self.replies else self.otherwise(path)
         reply = reply(headers) if callable(reply) else reply
         return Reply(reply.encode()) if isinstance(reply, str) else reply
 
     @property
     def paths(self):
-        return [visit.path for visit in self.visits]
+        return [request.path for request in self.requests]
 
     @contextmanager
     def served(self, host="127.0.0.1"):
@@ -48,7 +48,7 @@ class Shop:
 
     def crawl(self, *arguments, exit_code=0):
         """The summary."""
-        self.visits.clear()
+        self.requests.clear()
         done = scrapy(*self.command(*arguments))
         assert done.returncode == exit_code, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr

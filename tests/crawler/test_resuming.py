@@ -20,7 +20,7 @@ QUICK = ["-s", "DOWNLOAD_TIMEOUT=0.4", "-s", "AUTOTHROTTLE_ENABLED=0"]
 
 
 def times_of(shop, path):
-    return [visit.at for visit in shop.visits if visit.path == path]
+    return [request.at for request in shop.requests if request.path == path]
 
 
 class FaultyShop(Shop):
@@ -49,7 +49,7 @@ def test_faults_and_three_kills_leave_the_store_of_a_clean_crawl(route, tmp_path
         clean = stored()
         monkeypatch.setenv("SHELFBRIDGE_DB", str(tmp_path / "faulty.db"))
         for outage in (0, 1.3, 0):
-            shop.visits.clear()
+            shop.requests.clear()
             shop.share = 0.1
             with subprocess.Popen([BIN / "scrapy", *shop.command(*QUICK)], cwd=ROOT) as crawl:
                 until(lambda: sum("/product/" in path for path in shop.paths) >= 15)
@@ -66,10 +66,10 @@ def test_faults_and_three_kills_leave_the_store_of_a_clean_crawl(route, tmp_path
 def test_killing_the_shelfbridge_command_ends_its_spider(shop):
     command = [BIN / "shelfbridge", "crawl", shop.url, "--delay", "0.2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as crawl:
-        until(lambda: shop.visits)
+        until(lambda: shop.requests)
         crawl.kill()
         assert crawl.stdout.read() == b""
-    assert len(shop.visits) < 5
+    assert len(shop.requests) < 5
 
 
 def test_the_crawl_waits_as_long_as_it_is_asked_to_and_ever_longer(shop):

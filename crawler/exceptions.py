@@ -4,11 +4,13 @@ from enum import Enum, auto
 
 from scrapy.exceptions import IgnoreRequest
 
+from dataset.store import RunState
+
 
 class Cause(Enum):
     GONE = auto()
     """The shop says that there is no such page."""
-    OFF_LIMITS = auto()
+    DISALLOWED = auto()
     """It was not asked for: robots.txt forbids it, or it is on another host."""
     REFUSED = auto()
     FAILED = auto()
@@ -24,8 +26,8 @@ class Dropped(IgnoreRequest):
 
 
 class Stopped(IgnoreRequest):
-    """The crawl ends here, and the same command can take it up again."""
+    """The crawl ends here, and the same command can resume it."""
 
-    def __init__(self, reason: str, *, is_failure: bool = True) -> None:
+    def __init__(self, reason: str, run_state: RunState = RunState.FAILED) -> None:
         super().__init__(reason)
-        self.is_failure = is_failure
+        self.run_state = run_state

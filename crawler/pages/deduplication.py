@@ -1,19 +1,19 @@
 """One id for each product, however many pages show it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from crawler.pages.headings import likeness
+from crawler.config import EXTRACTION
+from crawler.pages.headings import word_overlap
 from crawler.pages.urls import clean_url, host_of, page_key
 from dataset.product import FILLER, Product
 
 Links = dict[str, str]
 """The kind of each link by its target, in rank order."""
 
-_VARIANT_OF = 0.5
 
-
-class Identities:
-    """The id behind each address that is known to show a product."""
+class ProductIndex:
+    """The id behind each URL that is known to show a product."""
 
     def __init__(self) -> None:
         self._by_page: dict[str, str] = {}
@@ -25,7 +25,7 @@ class Identities:
     def __contains__(self, product_id: object) -> bool:
         return product_id in self._products
 
-    def note(self, product_id: str, title: str, url: str) -> None:
+    def add(self, product_id: str, title: str, url: str) -> None:
         self._products.setdefault(product_id, (title, host_of(url)))
         if url:
             self._by_page.setdefault(_key(url), product_id)
@@ -33,10 +33,10 @@ class Identities:
     def id_at(self, url: str) -> str | None:
         return self._by_page.get(_key(url))
 
-    def admit(self, product: Product, *found_at: str) -> Product | None:
+    def deduplicate(self, product: Product, *found_at: str) -> Product | None:
         """The product under an id that is its alone; None if it is a known one, or its variant.
 
-        Some shops give many products one SKU or one canonical address, so titles must agree too.
+        Some shops give many products one SKU or one canonical URL, so titles must agree too.
         """
         claims = (self.id_at(product.url), product.id)
         known = next((i for i in claims if i and i in self and self._is_variant(product, i)), None)
@@ -46,22 +46,28 @@ class Identities:
             product = replace(product, id=product.url)
             known = product.id if product.id in self else None
         for url in (product.url, *found_at):
-            self.note(known or product.id, product.title, url)
+            self.add(known or product.id, product.title, url)
         return None if known else product
 
     def _is_variant(self, product: Product, other_id: str) -> bool:
         title, host = self._products[other_id]
-        is_alike = title == product.title or likeness(product.title, title) >= _VARIANT_OF
+        overlap = word_overlap(product.title, title)
+        is_alike = title == product.title or overlap >= EXTRACTION.variant_overlap
         return is_alike and host == host_of(product.url)
 
     def resolved(self, product: Product) -> Product:
-        """With ids in place of the addresses that are known by now, and each target once."""
-        links: Links = {}
-        for target, kind in links_of(product).items():
-            found = (self.id_at(target) if is_address(target) else None) or target
-            if links.get(found, FILLER) == FILLER:
-                links[found] = kind
-        return with_links(product, links)
+        """With ids in place of the URLs that are known by now, and each target once."""
+        ids = ((self.id_at(t) if is_url(t) else None) or t for t in product.related)
+        return with_links(product, distinct_links(zip(ids, product.related_kinds, strict=True)))
+
+
+def distinct_links(targets_and_kinds: Iterable[tuple[str, str]]) -> Links:
+    """A target keeps its first rank, and its first kind other than filler."""
+    links: Links = {}
+    for target, kind in targets_and_kinds:
+        if links.get(target, FILLER) == FILLER:
+            links[target] = kind
+    return links
 
 
 def links_of(product: Product) -> Links:
@@ -73,7 +79,7 @@ def with_links(product: Product, links: Links) -> Product:
     return replace(product, related=tuple(kept), related_kinds=tuple(kept.values()))
 
 
-def is_address(target: str) -> bool:
+def is_url(target: str) -> bool:
     return target.startswith(("http://", "https://"))
 
 

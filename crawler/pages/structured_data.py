@@ -1,11 +1,15 @@
 """A page's schema.org items. JSON-LD and microdata come out in one shape, JSON-LD's."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from crawler.pages.embedded import json_values
-from crawler.pages.markup import Node, Page, ancestors, attribute, lines
+import json_repair
+
+from crawler.pages.dom import Node, Page, ancestors, attribute, lines
+from dataset.normalize.text import plain_lines, unescaped
 from dataset.platforms.fields import dig, each
 
 Item = dict[str, Any]
@@ -13,11 +17,14 @@ Item = dict[str, Any]
 _WRAPPERS = ("@graph", "mainEntity", "breadcrumb", "object")
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value"}
 _NAMED_BY_TEXT = {"name", "brand", "manufacturer", "category", "model"}
+_WRAPPING = re.compile(r"(//|/\*)?\s?(<!\[CDATA\[|\]\]>)\s?(\*/)?|<!--|-->")
+_MAX_REPAIRED = 200_000
+_NOTHING_TO_CLEAN = re.compile(r"[\w.:/-]+")
 
 
 def json_ld(page: Page) -> list[Item]:
     """The items that the page is about, with their references to each other filled in."""
-    sources = (s.text() for s in page.scripts if _is_json_ld(s))
+    sources = (s.text or "" for s in page.scripts if _is_json_ld(s))
     items = [item for source in sources for item in _unwrapped(json_values(source))]
     by_id = {item["@id"]: item for item in items if len(item) > 1 and _has_id(item)}
 
@@ -31,8 +38,8 @@ def microdata(page: Page) -> list[Item]:
     """The outermost items. Each has its element under `@node`."""
     items: dict[Node, Item] = {}
     outermost = []
-    for node in page.select("[itemscope], [itemtype], [itemprop]"):
-        given = node.attributes
+    for node in page.select(itemscope="", itemtype="", itemprop=""):
+        given = node.attrib
         properties = (given.get("itemprop") or "").split()
         owner = next((items[a] for a in ancestors(node) if a in items), None)
         value: Any
@@ -60,7 +67,7 @@ def term(value: Any) -> str:
 
 
 def _is_json_ld(script: Node) -> bool:
-    return "ld+json" in attribute(script, "type").lower() or script.id == "productMktData"
+    return "ld+json" in attribute(script, "type").lower() or script.get("id") == "productMktData"
 
 
 def _has_id(value: Any) -> bool:
@@ -83,7 +90,36 @@ def _spans_page(item: Item) -> bool:
 def _value(node: Node, properties: list[str]) -> str:
     if content := attribute(node, "content"):
         return content
-    source = _VALUE_ATTRIBUTES.get(node.tag or "")
+    source = _VALUE_ATTRIBUTES.get(node.tag)
     if source and not (node.tag == "a" and _NAMED_BY_TEXT.intersection(properties)):
         return attribute(node, source)
     return "\n".join(lines(node))
+
+
+def json_values(source: str) -> list[Any]:
+    """The objects and arrays in JSON that may have debris around it, or mistakes in it."""
+    with suppress(ValueError, RecursionError):
+        return [json.loads(source, strict=False)]
+    source = _WRAPPING.sub("", source if '"' in source else unescaped(source))
+    with suppress(ValueError, RecursionError):
+        return list(each(json_repair.loads(source[:_MAX_REPAIRED], skip_json_loads=True)))
+    return []
+
+
+def first(value: Any, *keys: str) -> str:
+    """The first text at the end of a path of keys."""
+    return next(filter(None, map(plain, dig(value, *keys))), "")
+
+
+def plain(value: Any) -> str:
+    return " ".join(lines_of(value))
+
+
+def lines_of(value: Any) -> list[str]:
+    """A value as text. Shops leave markup and entities in there, often escaped twice."""
+    if isinstance(value, dict):
+        value = value.get("@value")
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return []
+    source = str(value)
+    return [source] if _NOTHING_TO_CLEAN.fullmatch(source) else plain_lines(source)

@@ -1,29 +1,24 @@
-"""What a page states about its product for machines: schema.org and Open Graph."""
+"""A product's fields from the page's metadata: schema.org and Open Graph."""
 
 import re
 from typing import Any
 
-from crawler.pages import numbers
-from crawler.pages.embedded import first, plain, plain_lines
-from crawler.pages.headings import likeness
-from crawler.pages.markup import Page
-from crawler.pages.schema_org import Item, of_type, term
+from crawler.config import EXTRACTION
+from crawler.pages.dom import Page, select
+from crawler.pages.headings import word_overlap
+from crawler.pages.structured_data import Item, first, lines_of, of_type, plain, term
+from dataset.normalize.availability import find_availability
+from dataset.normalize.barcodes import find_gtin
+from dataset.normalize.numbers import currency_code, find_count, find_price, find_rating
 from dataset.platforms.fields import dig
 
 Fields = dict[str, Any]
 """Some of `Product`'s fields."""
 
 PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "Vehicle", "Car")
-_CAN_BE_ORDERED = {
-    **dict.fromkeys(["instock", "limitedavailability", "onlineonly", "instoreonly"], True),
-    **dict.fromkeys(["preorder", "presale", "backorder", "madetoorder"], True),
-    **dict.fromkeys(["outofstock", "soldout", "discontinued", "oos"], False),
-}
+_TILE_LINKS = "a[href]:has(img, [itemprop=name]), [itemprop=name] a, a[itemprop=name]"
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn")
-_SAME_NAME = 0.6
-_NOT_A_NAME = re.compile(
-    r"://|^\$[a-z{]|\{\{"
-)  # an address, or a template that was never filled in
+_NOT_A_NAME = re.compile(r"://|^\$[a-z{]|\{\{")  # a URL, or a template that was never filled in
 
 
 def products_among(items: list[Item]) -> list[Item]:
@@ -40,19 +35,15 @@ def own_items(page: Page, products: list[Item], heading: str) -> list[Item]:
     def is_own(item: Item) -> bool:
         name = first(item, "name")
         url = page.absolute(first(item, "url") or first(item, "offers", "url"))
-        alike = likeness(name, heading)
+        alike = word_overlap(name, heading)
         if url and not page.is_at(url):
-            return alike == 1 or (alone and (alike >= _SAME_NAME or not heading))
-        return bool(url) or alike >= _SAME_NAME or (alone and not _is_tile(page, item))
+            return alike == 1 or (alone and (alike >= EXTRACTION.item_overlap or not heading))
+        return bool(url) or alike >= EXTRACTION.item_overlap or (alone and not _is_tile(page, item))
 
-    own = [item for item in products if is_own(item)]
-    return sorted(
-        own,
-        key=lambda item: (
-            not of_type([item], "ProductGroup"),
-            -likeness(first(item, "name"), heading),
-        ),
-    )
+    def rank(item: Item) -> tuple[bool, float]:
+        return not of_type([item], "ProductGroup"), -word_overlap(first(item, "name"), heading)
+
+    return sorted(filter(is_own, products), key=rank)
 
 
 def from_schema(page: Page, items: list[Item]) -> Fields:
@@ -65,8 +56,10 @@ def from_schema(page: Page, items: list[Item]) -> Fields:
     makers = dig(group, "brand") + dig(group, "manufacturer")
     scores = dig(group, "aggregateRating")
     images = dig(group, "image")
-    stock = [is_available(plain(value)) for value in dig(offers + group, "availability")]
-    currency = numbers.currency_code(
+    image = first(images) or first(images, "url") or first(images, "contentUrl")
+    descriptions = filter(None, map(lines_of, dig(group, "description")))
+    stock = [find_availability(plain(value)) for value in dig(offers + group, "availability")]
+    currency = currency_code(
         first(coded, "priceCurrency") or first(offers, "priceSpecification", "priceCurrency")
     )
     return {
@@ -75,20 +68,16 @@ def from_schema(page: Page, items: list[Item]) -> Fields:
         or first(items, "sku")
         or _product_id(items),
         "title": first(parents, "name") or first(items, "name"),
-        "description": "\n".join(
-            next(filter(None, map(plain_lines, dig(group, "description"))), [])
-        ),
+        "description": "\n".join(next(descriptions, [])),
         "brand": next(filter(None, map(_name, makers)), ""),
         "price": next(filter(None, (_lowest_price(item, currency) for item in items)), None),
         "currency": currency,
         "sku": first(coded, "sku"),
-        "gtin": next(filter(None, (numbers.gtin(first(coded, key)) for key in _GTINS)), ""),
+        "gtin": next(filter(None, (find_gtin(first(coded, key)) for key in _GTINS)), ""),
         "model": first(coded, "mpn") or first(group, "model") or first(group, "model", "name"),
-        "image": page.absolute(
-            first(images) or first(images, "url") or first(images, "contentUrl")
-        ),
-        "rating": numbers.rating(first(scores, "ratingValue"), first(scores, "bestRating")),
-        "review_count": numbers.count(first(scores, "reviewCount") or first(scores, "ratingCount")),
+        "image": page.absolute(image),
+        "rating": find_rating(first(scores, "ratingValue"), first(scores, "bestRating")),
+        "review_count": find_count(first(scores, "reviewCount") or first(scores, "ratingCount")),
         "available": max((state for state in stock if state is not None), default=None),
     }
 
@@ -97,28 +86,24 @@ def from_open_graph(page: Page) -> Fields:
     def meta(*names: str) -> str:
         return first([page.metas.get(f"{at}:{name}") for name in names for at in ("product", "og")])
 
-    currency = numbers.currency_code(meta("sale_price:currency", "price:currency"))
+    currency = currency_code(meta("sale_price:currency", "price:currency"))
     return {
         "id": meta("item_group_id", "retailer_item_id"),
         "brand": meta("brand"),
-        "price": numbers.price(meta("sale_price:amount", "price:amount"), currency),
+        "price": find_price(meta("sale_price:amount", "price:amount"), currency),
         "currency": currency,
-        "gtin": numbers.gtin(meta("gtin", "ean", "upc", "isbn")),
+        "gtin": find_gtin(meta("gtin", "ean", "upc", "isbn")),
         "model": meta("mfr_part_no"),
         "image": page.absolute(meta("image")),
-        "available": is_available(meta("availability")),
+        "available": find_availability(meta("availability")),
     }
-
-
-def is_available(written: str) -> bool | None:
-    return _CAN_BE_ORDERED.get("".join(filter(str.isalpha, term(written))))
 
 
 def _is_tile(page: Page, item: Item) -> bool:
     node = item.get("@node")
-    if node is None or node.css_first("h1"):
+    if node is None or select(node, "h1"):
         return False
-    links = node.css("a[href]:has(img, [itemprop=name]), [itemprop=name] a, a[itemprop=name]")
+    links = select(node, _TILE_LINKS)
     return any(map(page.destination, links))
 
 
@@ -139,8 +124,8 @@ def _lowest_price(item: Item, currency: str) -> float | None:
     for offer in offers:
         selling = [part for part in dig(offer, "priceSpecification") if not _is_list_price(part)]
         written = first(offer, "price") or first(offer, "lowPrice") or first(selling, "price")
-        if numbers.currency_code(first(offer, "priceCurrency")) in ("", currency):
-            amounts.append(numbers.price(written, currency))
+        if currency_code(first(offer, "priceCurrency")) in ("", currency):
+            amounts.append(find_price(written, currency))
     return min(filter(None, amounts), default=None)
 
 

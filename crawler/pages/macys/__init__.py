@@ -1,1 +1,0 @@
-"""Macy's, in every layout since 2014."""
