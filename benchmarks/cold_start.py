@@ -3,7 +3,7 @@
     python -m benchmarks.cold_start CATALOGUE RANKER [CATALOGUE RANKER ...]
 
 No RANKER may have seen its CATALOGUE; `benchmarks.rankers` trains such rankers. The weights are
-a logistic regression's, with an intercept for each category, and each catalogue counts alike.
+a logistic regression's, with an intercept for each category.
 """
 
 import sys
@@ -42,18 +42,19 @@ def candidates(partition: Partition, ranker: Ranker) -> pd.DataFrame:
     )
 
 
-def fit(catalogue: Path, ranker: Path) -> pd.Series:
-    partitions = category_partitions(read_catalogue(catalogue), SEED)
-    model = Ranker.from_bytes(ranker.read_bytes())
-    pairs = pd.concat([candidates(partition, model) for partition in partitions])
-    inputs = pd.get_dummies(pairs.drop(columns="linked"), dtype=float)
+def main(paths: list[Path]) -> None:
+    tables, degrees = [], []
+    for catalogue, ranker in zip(paths[::2], paths[1::2], strict=True):
+        for partition in category_partitions(read_catalogue(catalogue), SEED):
+            tables.append(candidates(partition, Ranker.from_bytes(ranker.read_bytes())))
+            pairs = len(partition.left) * len(partition.right)
+            degrees.append(partition.lost.nnz * len(partition.whole) / pairs)
+    table = pd.concat(tables)
+    inputs = pd.get_dummies(table.drop(columns="linked"), dtype=float)
     regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
-    weights = pd.Series(regression.fit(inputs, pairs["linked"]).coef_[0], inputs.columns)[:2]
-    degrees = [p.lost.nnz * len(p.whole) / len(p.left) / len(p.right) for p in partitions]
-    return pd.Series({"prior_degree": np.mean(degrees), **weights}, name=catalogue.name)
+    weights = pd.Series(regression.fit(inputs, table["linked"]).coef_[0], inputs.columns)[:2]
+    print(pd.Series({"prior_degree": np.mean(degrees), **weights}).round(2).to_string())
 
 
 if __name__ == "__main__":
-    paths = list(map(Path, sys.argv[1:]))
-    fits = pd.DataFrame(map(fit, paths[::2], paths[1::2]))
-    print(pd.concat([fits, fits.mean().to_frame("mean").T]).round(2))
+    main(list(map(Path, sys.argv[1:])))
