@@ -1,22 +1,27 @@
 """Products of a sparse matrix: with dense vectors, and the top entries of one with another."""
 
+from functools import partial
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 
-from recsys.purchases.kernels.csr import Array, Csr, compiled, map_blocks, square_matrix, top_k_rows
+from recsys.core.parallel import parallel_map
+from recsys.purchases.kernels.csr import Array, Csr, compiled, square_matrix, top_k_rows
 from recsys.purchases.kernels.selection import select_top
 
 _PANEL_COLUMNS = 64
+_TASK_ENTRIES = 500_000
 
 
 def propagate(graph: sparse.csr_array, vectors: Array) -> Array:
     """graph @ vectors, several times as fast as SciPy's: a panel of columns stays in the cache."""
-    result = np.empty((graph.shape[0], vectors.shape[1]), np.float32)
-    for first in range(0, vectors.shape[1], _PANEL_COLUMNS):
-        panel = np.s_[:, first : first + _PANEL_COLUMNS]
-        given = Csr.of(graph), np.ascontiguousarray(vectors[panel], np.float32)
-        np.concatenate(map_blocks(_propagate, len(result), *given), out=result[panel])
-    return result
+    firsts = range(0, max(vectors.shape[1], 1), _PANEL_COLUMNS)
+    panels = [np.ascontiguousarray(vectors[:, i : i + _PANEL_COLUMNS], np.float32) for i in firsts]
+    bounds = np.linspace(0, graph.shape[0], graph.nnz // _TASK_ENTRIES + 2).astype(int)
+    tasks = [(panel, *block) for panel in panels for block in pairwise(bounds)]
+    parts = parallel_map(partial(_propagate, Csr.of(graph)), *zip(*tasks, strict=True))
+    return np.block([parts[block :: len(bounds) - 1] for block in range(len(bounds) - 1)])
 
 
 @compiled

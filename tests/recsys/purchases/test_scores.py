@@ -79,7 +79,7 @@ def test_regression_is_the_ridge_solution():
     assert table["score"].to_numpy() == pytest.approx(wanted, abs=1e-4)
 
 
-@given(st.integers(1, 150), st.integers(0, 150))
+@pytest.mark.parametrize(("rows", "columns"), [(1, 0), (7, 1), (150, 64), (100_000, 70)])
 def test_propagate_is_the_matrix_product(rows, columns):
     rng = np.random.default_rng(rows)
     graph = sparse.csr_array(rng.random((rows, 30), np.float32) * (rng.random((rows, 30)) < 0.2))
