@@ -23,7 +23,7 @@ from recsys.core.recommender import PerProductRecommender, Picker, Recommender
 from recsys.evaluation.partition import Partition, partition_by_brand
 from recsys.methods.bridge import Bridge
 from recsys.methods.bridge.ranker import Ranker
-from recsys.methods.neighborhood import Neighborhood
+from recsys.methods.content import Neighborhood
 from shelfbridge.defaults import DEFAULT_ENCODER
 from shelfbridge.encoding.encoder import CachedEncoder
 from shelfbridge.parallel import workers

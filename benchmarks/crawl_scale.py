@@ -1,4 +1,4 @@
-"""A made-up shop of the report's size on loopback: is everything stored, and at what cost?
+"""A made-up shop of the paper's size on loopback: is everything stored, and at what cost?
 
 python -m benchmarks.crawl_scale [--spider macys|shop] [--products 66000]
 
@@ -18,10 +18,10 @@ import typer
 import shelfbridge
 from benchmarks.measuring import Usage, of_python
 from dataset.product import ALSO_SHOPPED, Product
-from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.demo.macys_site import site_pages
 from shelfbridge.demo.plain_site import plain_pages
+from shelfbridge.demo.products import made_up_products
 from shelfbridge.demo.server import serving, static_site
-from shelfbridge.demo.site import site_pages
 
 _CATEGORIES = 102
 _LINKS = 6

@@ -13,7 +13,7 @@ from benchmarks.measuring import of_command, seconds
 from dataset.io.writing import write_table
 from recsys.evaluation.experiment import METHODS, predict
 from recsys.evaluation.partition import Partition, partition_by_brand
-from tests.support import dense_report as dense
+from tests.support import dense_equations as dense
 
 METHODS = [name for name in METHODS if name != "bridge"]
 LITERAL = {

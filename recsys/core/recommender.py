@@ -60,6 +60,13 @@ class PerProductRecommender(Recommender):
         return picked.to_frame(left, right)
 
 
+class FixedQuota(Parameters):
+    links_per_product: int = Field(2, ge=1, description="Links that each product picks")
+
+    def quotas(self, catalogue: Catalogue) -> Ints:
+        return np.full(len(catalogue), self.links_per_product)
+
+
 def both_ways(rightward: Pairs, leftward: Pairs) -> Pairs:
     """Both shops' picks as one set of links. A score of zero is no evidence, so no link."""
     picks = Pairs.concatenate([rightward, leftward.transposed()])

@@ -5,6 +5,7 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from recsys.core.graph import component_sizes
+from recsys.core.topk import top_indices
 from recsys.evaluation.experiment import predict
 from recsys.evaluation.partition import Partition
 from recsys.methods.latent import LatentFeature
@@ -27,7 +28,7 @@ def concept_extremes(graph: Catalogue, latent: LatentFeature, count: int = 5) ->
     count = min(count, len(core) // 2)
     parts = []
     for concept in np.flatnonzero(vectors.any(axis=0)):
-        order = np.argsort(-vectors[:, concept], kind="stable")
+        order = top_indices(vectors[:, concept], len(core))
         for end, rows in (("top", order[:count]), ("bottom", order[-count:])):
             products = core.products.iloc[rows][["id", "title", "brand"]]
             parts.append(

@@ -1,13 +1,10 @@
-"""The methods by name. A new one is a file in this folder and a line here."""
+"""The methods by name. A new one is a class in this folder and a line here."""
 
 from recsys.core.recommender import Recommender
+from recsys.methods.baselines import Popularity, Random, RandomMap
 from recsys.methods.bridge import Bridge
-from recsys.methods.content import ContentBased
+from recsys.methods.content import ContentBased, Neighborhood
 from recsys.methods.latent import LatentFeature
-from recsys.methods.neighborhood import Neighborhood
-from recsys.methods.popularity import Popularity
-from recsys.methods.random import Random
-from recsys.methods.random_map import RandomMap
 
 RECOMMENDERS: dict[str, type[Recommender]] = {
     "random": Random,

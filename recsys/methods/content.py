@@ -1,3 +1,5 @@
+"""The paper's tf-idf methods (equations 4 to 7)."""
+
 from functools import partial
 
 import numpy as np
@@ -10,7 +12,7 @@ from recsys.core.arrays import Ints
 from recsys.core.neighbors import exact_neighbors
 from recsys.core.pairs import Pairs
 from recsys.core.parameters import Parameters
-from recsys.core.recommender import PerProductRecommender, Picker
+from recsys.core.recommender import FixedQuota, PerProductRecommender, Picker
 from recsys.core.similarity import InnerProducts
 from recsys.core.text import Tokens
 
@@ -40,15 +42,10 @@ class TextParameters(Parameters):
         return ours[:, shared], theirs[:, shared]
 
 
-class ContentBased(TextParameters, PerProductRecommender):
+class ContentBased(TextParameters, FixedQuota, PerProductRecommender):
     """The paper's ContentBasedRecommender: the products with the most similar text."""
 
     needs_text = True
-
-    links_per_product: int = Field(2, ge=1, description="Links that each product picks")
-
-    def quotas(self, catalogue: Catalogue) -> Ints:
-        return np.full(len(catalogue), self.links_per_product)
 
     def pickers(self, left: Catalogue, right: Catalogue) -> tuple[Picker, Picker]:
         ours, theirs = self.vectors(left, right)
@@ -63,3 +60,20 @@ class ContentBased(TextParameters, PerProductRecommender):
 
 def _most_similar(sources: sparse.csr_array, targets: sparse.csr_array, quotas: Ints) -> Pairs:
     return exact_neighbors(InnerProducts(sources, targets), targets.shape[0], quotas)
+
+
+class Neighborhood(ContentBased):
+    """The paper's NeighborhoodRecommender: similar text, and neighbours with similar text."""
+
+    eta: float = Field(0.1, ge=0, description="Weight of the neighbours' similarity")
+
+    def vectors(
+        self, left: Catalogue, right: Catalogue
+    ) -> tuple[sparse.csr_array, sparse.csr_array]:
+        ours, theirs = self.content_vectors(left, right)
+        return self._with_neighborhood(ours, left), self._with_neighborhood(theirs, right)
+
+    def _with_neighborhood(self, content: sparse.csr_array, shop: Catalogue) -> sparse.csr_array:
+        """Equations 6 and 7: a sum of inner products over two neighbourhoods is the inner
+        product of their two sums."""
+        return sparse.hstack([content, np.sqrt(self.eta) * shop.adjacency @ content], format="csr")

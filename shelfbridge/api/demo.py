@@ -8,10 +8,10 @@ import pandas as pd
 from shelfbridge.api.assortment import report
 from shelfbridge.api.crawling import crawl
 from shelfbridge.api.sources import PathLike
+from shelfbridge.demo.macys_site import site_pages
 from shelfbridge.demo.plain_site import plain_pages
+from shelfbridge.demo.products import OURS, THEIRS, made_up_shops
 from shelfbridge.demo.server import serving, static_site
-from shelfbridge.demo.shops import OURS, THEIRS, made_up_shops
-from shelfbridge.demo.site import site_pages
 
 
 def run_demo(*, out: PathLike = "demo-report.html") -> pd.DataFrame:

@@ -4,9 +4,9 @@ import typer
 
 import shelfbridge
 from shelfbridge.cli.options import Db
-from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.demo.macys_site import site_pages
+from shelfbridge.demo.products import made_up_products
 from shelfbridge.demo.server import serving, static_site
-from shelfbridge.demo.site import site_pages
 
 
 def crawl_made_up_shop(shop: str = "made-up-shop", db: Db = None) -> None:

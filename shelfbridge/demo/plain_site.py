@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from slugify import slugify
 
 from dataset.product import CATEGORY_SEPARATOR, Product
-from shelfbridge.demo.site import TEMPLATES
+from shelfbridge.demo.macys_site import TEMPLATES
 
 
 def plain_pages(products: Sequence[Product], per_page: int = 60) -> dict[str, str]:

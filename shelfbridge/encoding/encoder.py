@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,11 +12,8 @@ from dataset.errors import InputError
 from recsys.core.arrays import Singles
 from recsys.core.parallel import as_completed
 from shelfbridge.defaults import cache_folder
-from shelfbridge.encoding.files import WAY_OUT, model_files
+from shelfbridge.encoding.model import WAY_OUT, SentenceModel, model_files
 from shelfbridge.parallel import workers
-
-if TYPE_CHECKING:
-    from shelfbridge.encoding.model import SentenceModel
 
 # Small batches of similar lengths waste no padding and stay in the processor's cache.
 _BATCH_CHARACTERS = 4000
@@ -46,9 +42,7 @@ class CachedEncoder:
         return np.array([np.frombuffer(blob, "<f2") for blob in stored], np.float32)
 
     @cached_property
-    def _model(self) -> "SentenceModel":
-        from shelfbridge.encoding.model import SentenceModel
-
+    def _model(self) -> SentenceModel:
         try:
             model = SentenceModel(*self._files)
             model.embed(["a test"])

@@ -1,31 +1,35 @@
-"""Running a sentence-transformer that was exported to ONNX."""
+"""A sentence-transformer in ONNX form: finding its files, and running it."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnxruntime
-from tokenizers import Padding, Tokenizer, Truncation, set_max_threads
 
+from dataset.errors import InputError
 from recsys.core.arrays import Singles
 
 MAX_TOKENS = 256
+_NETWORK, _TOKENIZER = "onnx/model.onnx", "tokenizer.json"
+WAY_OUT = "use --encoder none to run without one"
 
 
 class SentenceModel:
     def __init__(self, network: Path, tokenizer: Path) -> None:
+        import onnxruntime  # cached embeddings need neither library, nor the time to import them
+        from tokenizers import Padding, Tokenizer, Truncation, set_max_threads
+
         # Each core gets a batch of its own, so neither library may start threads.
         set_max_threads(1)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        self._options: dict[str, Any] = {"padding": Padding(), "truncation": Truncation(MAX_TOKENS)}
 
     def embed(self, texts: Sequence[str]) -> Singles:
         """The mean of each text's token vectors, at unit length."""
-        encodings = self._tokenizer.encode_batch(
-            texts, padding=Padding(), truncation=Truncation(MAX_TOKENS)
-        )
+        encodings = self._tokenizer.encode_batch(texts, **self._options)
         ids = np.array([encoding.ids for encoding in encodings], np.int64)
         mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
@@ -33,3 +37,27 @@ class SentenceModel:
         tokens = self._session.run(None, wanted)[0]
         sums = np.einsum("tpd,tp->td", tokens, mask.astype(np.float32))
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+
+def model_files(name: str) -> tuple[Path, Path]:
+    """The network and the tokenizer. A model is downloaded once, and then used offline."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        return _from_hub(name, _NETWORK), _from_hub(name, _TOKENIZER)
+    networks = [path for path in (folder / _NETWORK, folder / "model.onnx") if path.is_file()]
+    if not networks or not (folder / _TOKENIZER).is_file():
+        raise InputError(f"the encoder {name} needs model.onnx and {_TOKENIZER}; {WAY_OUT}")
+    return networks[0], folder / _TOKENIZER
+
+
+def _from_hub(name: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        cached = try_to_load_from_cache(name, file)
+        return Path(cached if isinstance(cached, str) else hf_hub_download(name, file))
+    except Exception as error:  # the hub's errors share no base class
+        raise InputError(
+            f"the encoder {name} is not a folder, and its {file} cannot be downloaded "
+            f"({type(error).__name__}); {WAY_OUT}"
+        ) from error

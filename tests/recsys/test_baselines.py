@@ -4,9 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from recsys.core.neighbors import exact_neighbors
-from recsys.methods.popularity import Popularity
-from recsys.methods.random import Random
-from recsys.methods.random_map import RandomMap
+from recsys.methods.baselines import Popularity, Random, RandomMap
 from tests.support.catalogues import random_catalogue
 
 LEFT, RIGHT = random_catalogue(80, seed=1), random_catalogue(60, seed=2)

@@ -14,8 +14,8 @@ from recsys.methods.bridge.features import find_candidates
 from recsys.methods.bridge.ranker import Adam, Ranker, TrainingPairs, shipped_ranker
 from recsys.methods.bridge.side import Side
 from recsys.methods.bridge.views import Views
-from recsys.methods.neighborhood import Neighborhood
-from shelfbridge.demo.assortment import made_up_products
+from recsys.methods.content import Neighborhood
+from shelfbridge.demo.products import made_up_products
 from tests.support.catalogues import catalogue, random_catalogue
 
 SHOP = Catalogue.from_products("made up", made_up_products(per_category=120))

@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 
-from recsys.methods.content import ContentBased
+from recsys.methods.content import ContentBased, Neighborhood
 from recsys.methods.latent import LatentFeature
-from recsys.methods.neighborhood import Neighborhood
-from tests.support import dense_report as dense
+from tests.support import dense_equations as dense
 from tests.support.catalogues import catalogue, random_catalogue
 
 

@@ -10,11 +10,10 @@ import pytest
 import shelfbridge
 from dataset.catalogue import Catalogue
 from shelfbridge.defaults import DEFAULT_ENCODER
-from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.demo.products import made_up_products
 from shelfbridge.demo.server import serving, static_site
 from shelfbridge.encoding.encoder import CachedEncoder
-from shelfbridge.encoding.files import model_files
-from shelfbridge.encoding.model import SentenceModel
+from shelfbridge.encoding.model import SentenceModel, model_files
 from tests.support.commands import run, succeeds
 from tests.support.encoder import real_encoder
 

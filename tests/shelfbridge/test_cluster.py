@@ -14,7 +14,7 @@ import pytest
 import shelfbridge
 from dataset.catalogue import Catalogue
 from recsys.core.parallel import parallel_map
-from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.demo.products import made_up_products
 from shelfbridge.parallel import workers
 from tests.support.commands import BIN, error_of, succeeds, until
 from tests.support.encoder import real_encoder

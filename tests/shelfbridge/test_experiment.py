@@ -10,9 +10,9 @@ from dataset.catalogue import Catalogue
 from recsys.evaluation.experiment import METHODS
 from recsys.evaluation.metrics import METRICS
 from shelfbridge.defaults import cache_folder
-from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.demo.macys_site import site_pages
+from shelfbridge.demo.products import made_up_products
 from shelfbridge.demo.server import serving, static_site
-from shelfbridge.demo.site import site_pages
 from tests.support.commands import succeeds
 from tests.support.places import real_data
 

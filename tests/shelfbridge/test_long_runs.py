@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_info
 import shelfbridge
 from dataset.catalogue import Catalogue
 from recsys.core.parallel import parallel_map
-from shelfbridge.demo.assortment import made_up_products
+from shelfbridge.demo.products import made_up_products
 from shelfbridge.parallel import workers
 from tests.support.commands import BIN, succeeds, until
 

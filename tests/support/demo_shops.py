@@ -1,7 +1,7 @@
 """The demo's two shops as DataFrames, without crawling them."""
 
 from dataset.catalogue import Catalogue
-from shelfbridge.demo.shops import made_up_shops
+from shelfbridge.demo.products import made_up_shops
 
 OURS, THEIRS_BEFORE, THEIRS = (
     Catalogue.from_products("", shop).to_frame() for shop in made_up_shops()

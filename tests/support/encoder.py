@@ -2,7 +2,7 @@ import pytest
 
 import shelfbridge
 from shelfbridge.defaults import DEFAULT_ENCODER
-from shelfbridge.encoding.files import model_files
+from shelfbridge.encoding.model import model_files
 
 
 def real_encoder():

@@ -1,4 +1,4 @@
-"""The report's equations, transcribed literally: dense, slow and easy to check by eye."""
+"""The paper's equations, transcribed literally: dense, slow and easy to check by eye."""
 
 import math
 import re
