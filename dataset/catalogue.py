@@ -7,6 +7,7 @@ from typing import Self, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
@@ -15,7 +16,11 @@ from dataset.columns import (
     COLUMNS,
     LINK_COLUMNS,
     TEXT,
+    VARIANT_SCHEMA,
     Columns,
+    Rows,
+    as_columns,
+    as_frame,
     as_series,
     complete,
     flatten,
@@ -24,14 +29,20 @@ from dataset.columns import (
     pop_sorted,
     positions,
     product_columns,
+    ranks,
 )
 from dataset.normalize.brands import brand_key
 from dataset.product import CATEGORY_SEPARATOR, FILLER, Product
+from dataset.variants import (
+    flattened,
+    nested,
+    summarised,
+    with_replaced_variants,
+    with_simple_products,
+)
 
 UNCATEGORISED = "(no category)"
 WHOLE_SHOP = "(whole shop)"
-
-Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +67,9 @@ class Catalogue:
         `given` is emptied, so that a large shop's text is never held three times.
         """
         given |= complete(given)
+        if len(listed := flattened(given["variants"])):
+            given |= summarised(given, listed)
+        del listed
         is_sorted = as_series(given["id"]).is_monotonic_increasing
         order = None if is_sorted else pc.sort_indices(given["id"])
         columns = {column: as_series(pop_sorted(given, column, order)) for column in COLUMNS}
@@ -64,7 +78,7 @@ class Catalogue:
         links = {
             "source": columns["id"].array.take(sources),
             "target": targets.array,
-            "rank": _ranks(sources),
+            "rank": ranks(sources),
             "kind": kinds.array,
         }
         return cls(name, pd.DataFrame(columns, copy=False), pd.DataFrame(links, copy=False))
@@ -80,6 +94,42 @@ class Catalogue:
             as_series, lists_by_id(self.ids, links["source"], links["target"], links["kind"])
         )
         return self.products.assign(related=related, related_kinds=kinds)[list(COLUMNS)]
+
+    @cached_property
+    def variants(self) -> pd.DataFrame:
+        """`product_id` and the fields of `Variant`, sorted by `product_id` and `id`.
+
+        Every product has a row at least: a simple product's has an empty `id`.
+        """
+        variants = with_simple_products(as_columns(self.products))
+        owners = self.ids.array.take(variants["row"].to_numpy())
+        frame = as_frame(variants.drop_columns("row"))
+        frame.insert(0, "product_id", owners)
+        return frame
+
+    def with_variants(self, variants: pd.DataFrame) -> Self:
+        """With other rows in the place of `variants`, and the products' columns to match.
+
+        Rows of unknown products are ignored, and a product without rows stays as a simple one.
+        """
+        rows = self.rows_of(variants["product_id"])
+        given = pa.table(as_columns(variants[VARIANT_SCHEMA.names])).cast(VARIANT_SCHEMA)
+        given = given.append_column("row", pa.array(rows)).filter(rows >= 0)
+        summary = with_replaced_variants(as_columns(self.products), given)
+        return replace(self, products=self.products.assign(**as_frame(pa.table(summary))))
+
+    def published(self) -> Self:
+        """The range: without unpublished products and variants. Links to them become unknown."""
+        variants = flattened(pa.array(self.products["variants"]))
+        rows, is_shown = variants["row"].to_numpy(), variants["published"].to_numpy()
+        keep = self.products["published"].to_numpy(bool, copy=True)
+        if keep.all() and is_shown.all():
+            return self
+        keep[np.setdiff1d(rows, rows[is_shown])] = False
+        shown = as_series(nested(variants.filter(is_shown), len(self)))
+        products = self.products.assign(variants=shown)[keep].reset_index(drop=True)
+        links = self.links[keep[self.link_rows[0]]].reset_index(drop=True)
+        return replace(self, products=products, links=links)
 
     def __len__(self) -> int:
         return len(self.products)
@@ -138,7 +188,7 @@ class Catalogue:
         inside = self.links_among(rows)
         links = self.links.take(inside).reset_index(drop=True)
         # A gap in the ranks would reveal that a link was taken out.
-        links["rank"] = _ranks(self.link_rows[0][inside])
+        links["rank"] = ranks(self.link_rows[0][inside])
         return replace(self, products=self.products.take(rows).reset_index(drop=True), links=links)
 
     def links_among(self, rows: Rows) -> Rows:
@@ -167,8 +217,3 @@ class Catalogue:
         ones = np.ones(len(links), dtype=np.int8)
         shape = len(self), len(self.links)
         return sparse.csr_array((ones, (self.link_rows[0][links], links)), shape=shape)
-
-
-def _ranks(groups: Rows) -> NDArray[np.int64]:
-    """1, 2, 3 and so on within each run of a sorted array."""
-    return np.arange(len(groups)) - np.searchsorted(groups, groups) + 1

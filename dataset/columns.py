@@ -1,6 +1,7 @@
 """The catalogue columns as DataFrame types, derived from `Product`."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import TypeAlias, get_type_hints
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dataset.product import Product
+from dataset.product import Product, Variant
 
 TEXT = pd.StringDtype(na_value=float("nan"))
 TEXT_LIST = pd.ArrowDtype(pa.list_(pa.string()))
@@ -23,14 +24,25 @@ _TYPES: dict[object, tuple[pd.api.extensions.ExtensionDtype, pa.DataType]] = {
     float | None: (DECIMAL, pa.float64()),
     int | None: (COUNT, pa.int64()),
     bool | None: (FLAG, pa.bool_()),
+    bool: (FLAG, pa.bool_()),
 }
+
+
+def _schema(record: type) -> pa.Schema:
+    return pa.schema({name: _TYPES[hint][1] for name, hint in get_type_hints(record).items()})
+
+
+VARIANT_SCHEMA = _schema(Variant)
+VARIANT_LIST = pd.ArrowDtype(pa.list_(pa.struct(VARIANT_SCHEMA)))
+_TYPES[tuple[Variant, ...]] = VARIANT_LIST, VARIANT_LIST.pyarrow_dtype
 _DTYPES = {arrow_type: dtype for dtype, arrow_type in _TYPES.values()}
-SCHEMA = pa.schema({name: _TYPES[hint][1] for name, hint in get_type_hints(Product).items()})
+SCHEMA = _schema(Product)
 COLUMNS = {field.name: _DTYPES[field.type] for field in SCHEMA}
 REQUIRED_COLUMNS = ("id", "title")
 LINK_COLUMNS = ("related", "related_kinds")
 _LARGE_BYTES = 2**24
 
+Rows = NDArray[np.intp]
 Columns = dict[str, pa.ChunkedArray]
 Texts: TypeAlias = pd.Series | pa.ChunkedArray
 
@@ -50,11 +62,20 @@ def as_series(column: pa.Array | pa.ChunkedArray) -> pd.Series:
     return column.to_pandas(types_mapper=_DTYPES.get).rename(None)
 
 
+def as_frame(table: pa.Table) -> pd.DataFrame:
+    return table.replace_schema_metadata().to_pandas(types_mapper=_DTYPES.get)
+
+
+def as_columns(frame: pd.DataFrame) -> Columns:
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    return dict(zip(table.column_names, table.columns, strict=True))
+
+
 def product_columns(products: Sequence[Product]) -> Columns:
-    return {
-        field.name: pa.chunked_array([[getattr(p, field.name) for p in products]], field.type)
-        for field in SCHEMA
-    }
+    values = {name: [getattr(product, name) for product in products] for name in COLUMNS}
+    fields = attrgetter(*VARIANT_SCHEMA.names)
+    values["variants"] = [list(map(fields, variants)) for variants in values["variants"]]
+    return {field.name: pa.chunked_array([values[field.name]], field.type) for field in SCHEMA}
 
 
 def pop_sorted(columns: Columns, name: str, order: pa.Array | None) -> pa.Array:
@@ -90,9 +111,14 @@ def flatten(lists: pd.Series) -> pd.Series:
 
 def is_filled(column: pd.Series) -> pd.Series:
     """Which cells hold a value: not null, not empty text, not an empty list."""
-    if column.dtype == TEXT_LIST:
+    if column.dtype in (TEXT_LIST, VARIANT_LIST):
         return (column.list.len() > 0).astype(bool)
     return column != "" if column.dtype == TEXT else column.notna()
+
+
+def ranks(groups: Rows) -> NDArray[np.int64]:
+    """1, 2, 3 and so on within each run of a sorted array."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups) + 1
 
 
 def _arrow(texts: Texts) -> pa.ChunkedArray:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dataset.catalogue import Catalogue, Rows
+from dataset.catalogue import Catalogue
+from dataset.columns import Rows
 from dataset.errors import InputError
 from dataset.graph_rules import GraphRules
 

@@ -17,8 +17,33 @@ CATEGORY_SEPARATOR = " > "
 
 
 @dataclass(frozen=True, slots=True)
+class Variant:
+    """What is put in the basket: one size or colour of a product."""
+
+    id: str
+    """Distinct within its product, and the same in every snapshot."""
+    options: str = ""
+    """As the shop names them: "Color: Red; Size: M"."""
+    size: str = ""
+    colour: str = ""
+    pack_quantity: str = ""
+    """The contents, such as "250 ml", if the options state them."""
+    sku: str = ""
+    gtin: str = ""
+    price: float | None = None
+    list_price: float | None = None
+    """The price before a markdown."""
+    available: bool | None = None
+    published: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Product:
-    """One product. Its fields are the catalogue columns; unknown text is empty, never None."""
+    """One product. Its fields are the catalogue columns; unknown text is empty, never None.
+
+    A simple product lists no `variants`. For any other, a `Catalogue` works out the price, stock,
+    barcode, size and colour from them.
+    """
 
     id: str
     title: str
@@ -38,3 +63,8 @@ class Product:
     review_count: int | None = None
     listing_rank: int | None = None
     available: bool | None = None
+    size: str = ""
+    colour: str = ""
+    list_price: float | None = None
+    published: bool = True
+    variants: tuple[Variant, ...] = ()

@@ -13,7 +13,7 @@ from lxml import etree
 from slugify import slugify
 
 from dataset.catalogue import Catalogue
-from dataset.columns import COLUMNS, LINK_COLUMNS
+from dataset.columns import LINK_COLUMNS, as_frame, complete
 from dataset.errors import InputError
 from dataset.graph_rules import GraphRules
 from dataset.graphs import CategoryGraphs, edge_list
@@ -87,12 +87,13 @@ def read_graphs(folder: Path) -> CategoryGraphs:
 
 
 def _read_graph(name: str, folder: Path) -> Catalogue:
-    dtypes = {column: dtype for column, dtype in COLUMNS.items() if column not in LINK_COLUMNS}
-    products = pd.read_parquet(
-        folder / "products.parquet", columns=list(dtypes), dtype_backend="pyarrow"
-    )
+    from pyarrow import parquet
+
+    stored = parquet.read_table(folder / "products.parquet")
+    columns = complete({name: stored[name] for name in stored.column_names})
+    products = as_frame(pa.table(columns).drop_columns(list(LINK_COLUMNS)))
     links = pd.read_parquet(folder / "links.parquet")
-    return Catalogue(name, products.astype(dtypes), links, ignored_kinds=())
+    return Catalogue(name, products, links, ignored_kinds=())
 
 
 def _write_edge_index(graph: Catalogue, path: Path) -> None:

@@ -120,10 +120,23 @@ def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return column.cast(column.type.value_type)
     if not cells.is_list(column):
         return column
+    if pa.types.is_struct(column.type.value_type):
+        return _records_as_json(column)
     lists = column.cast(cells.TEXT_LIST)
     if cells.any_match(pc.list_flatten(lists), r"[|\\]"):
         return pa.chunked_array([[join_list(items or []) for items in lists.to_pylist()]])
     return pc.binary_join(lists, "|")
+
+
+def _records_as_json(lists: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Without their empty fields, and nothing for an empty list."""
+
+    def spelled(records: list[dict[str, Any]]) -> str:
+        return _to_json([{k: v for k, v in r.items() if v not in (None, "")} for r in records])
+
+    is_filled = pc.greater(pc.list_value_length(lists), 0).combine_chunks()
+    texts = pa.array(map(spelled, lists.filter(is_filled).to_pylist()), pa.string())
+    return pa.chunked_array([pc.replace_with_mask(pa.repeat("", len(lists)), is_filled, texts)])
 
 
 def _json_batches(table: pa.Table, separator: str) -> Iterator[str]:

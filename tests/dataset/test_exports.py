@@ -26,6 +26,8 @@ def stated(path):
         links = zip(row.pop("related_kinds"), row.pop("related"), strict=True)
         row["links"] = [" ".join(link) for link in links]
         product_id = row.pop("id")
+        if row["published"]:
+            del row["published"]
         products[product_id] = {k: v for k, v in row.items() if v not in ("", None, [])}
     return products
 

@@ -59,7 +59,10 @@ USUAL_HEADERS = aliases(
 
 TABLE = Layout("table", USUAL_HEADERS, REQUIRED_COLUMNS)
 
-OWN = Layout("Shelfbridge", {name: [name] for name in COLUMNS}, REQUIRED_COLUMNS, tuple(COLUMNS))
+_OWN_SIGNATURE = list(COLUMNS)[: list(COLUMNS).index("size")]
+OWN = Layout(
+    "Shelfbridge", {name: [name] for name in _OWN_SIGNATURE}, REQUIRED_COLUMNS, _OWN_SIGNATURE
+)
 """What Shelfbridge wrote, which needs no cleaning."""
 
 _FREE_TEXT = ("title", "description", "brand")
