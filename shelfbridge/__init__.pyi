@@ -1,6 +1,7 @@
 from .api.assortment import gaps, report
 from .api.building import build
 from .api.catalogues import export, import_catalogues, status
+from .api.classifying import classify
 from .api.crawling import crawl
 from .api.demo import run_demo
 from .api.experiments import experiment
@@ -13,6 +14,7 @@ from .api.training import train
 __all__ = [
     "InputError",
     "build",
+    "classify",
     "crawl",
     "experiment",
     "export",

@@ -3,19 +3,20 @@
 import gc
 import logging
 import sys
+from itertools import chain
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
 from dataset.errors import InputError
-from shelfbridge.cli import collecting, comparing, purchases, research
+from shelfbridge.cli import classifying, collecting, comparing, purchases, research
 
 _SECTIONS = {
-    "Compare with rivals": comparing,
-    "Collect catalogues": collecting,
-    "Learn from your own orders": purchases,
-    "Research": research,
+    "Compare with rivals": [comparing, classifying],
+    "Collect catalogues": [collecting],
+    "Learn from your own orders": [purchases],
+    "Research": [research],
 }
 
 
@@ -23,13 +24,13 @@ class _GroupedHelp(TyperGroup):
     """Typer's own panels need Rich's Markdown, whose import would slow `--help`."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for title, module in _SECTIONS.items():
+        for title, modules in _SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl(
                     [
                         (f"{name:10}", command.help)
                         for name, command in self.commands.items()
-                        if command.callback.__module__ == module.__name__
+                        if command.callback.__module__ in [module.__name__ for module in modules]
                     ]
                 )
 
@@ -42,7 +43,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in _SECTIONS.values():
+for commands in chain.from_iterable(_SECTIONS.values()):
     app.add_typer(commands.app)
 
 
