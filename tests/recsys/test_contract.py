@@ -82,6 +82,7 @@ def test_no_matrix_of_all_pairs_is_held(method, monkeypatch):
         tracemalloc.stop()
         return peak_bytes
 
+    peak(500)  # the first run also imports
     assert peak(2000) < 5.5 * peak(500)
 
 
