@@ -42,7 +42,7 @@ def head_nouns(titles: pd.Series) -> pd.DataFrame:
     codes, distinct = pd.factorize(pd.Series(pc.list_flatten(words), dtype=TEXT))
     usable = np.asarray(~distinct.str.fullmatch(_NO_NOUN) & (distinct.str.len() > 2))[codes]
     phrase, codes = phrase[usable], codes[usable]
-    key_of_word, keys = pd.factorize(pd.Index([name_key(word) for word in distinct], TEXT))
+    key_of_word, keys = pd.factorize(distinct.map(name_key))
     key = key_of_word[codes]
     last = np.flatnonzero(np.diff(phrase, append=-1))
     ends, uses = (np.bincount(k, minlength=len(keys)) for k in (key[last], key))
