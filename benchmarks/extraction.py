@@ -21,8 +21,9 @@ import extruct  # type: ignore[import-untyped]
 import typer
 from w3lib.encoding import html_to_unicode
 
+from crawler.pages.dom import Page
 from crawler.pages.guards import UnreadableError, parse_html
-from crawler.pages.product_page import parse_product
+from crawler.pages.product_page import extract_product
 from crawler.pages.saved import read_page
 from dataset.product import Product
 
@@ -69,7 +70,7 @@ def panel_scores(
     right = answered = labelled = 0
     for name, urls in labels.items():
         selector = parse_html(html_to_unicode(None, pages[name])[1])
-        product = parse_product(selector, expected[name]["url"], expected=True)
+        product = extract_product(Page(selector, expected[name]["url"]), expected=True)
         found, true = (
             set(map(last_step, product.related if product else ())),
             set(map(last_step, urls)),

@@ -23,29 +23,32 @@ Node = etree._Element
 UNKNOWN_HOST = "http://unknown.invalid"
 """Stands in for the host of a saved page that gives none, so that its links resolve."""
 
-_TEXTS: Any = etree.XPath("descendant::text()", smart_strings=False)
-_INDEXED = "class id role href itemprop itemtype itemscope aria-label data-brand"
+_TEXTS: Any = etree.XPath("descendant::text()", smart_strings=False, regexp=False)
+_INDEXED = "class id role itemprop itemtype itemscope aria-label data-brand"
 _ID_IN_QUERY = re.compile(r"\.(php|aspx?|jsp|cfm)\?|[?&](p|(products?|item)?_?id)=", re.I)
 
 
 class Page:
-    """The selector is never changed. In the copy, all text is for reading: scripts are apart."""
+    """All its text is for reading: scripts are apart.
 
-    def __init__(self, selector: Selector, url: str) -> None:
+    It is a copy, unless the caller has no further use for the selector and says `copy=False`.
+    """
+
+    def __init__(self, selector: Selector, url: str, *, copy: bool = True) -> None:
         check_nesting(selector)
         self.url = url
         self.has_url = not url.startswith(UNKNOWN_HOST)
         self.scripts: list[Node] = list(selector.root.iter("script"))
-        self.root: Node = deepcopy(selector.root)
+        self.root: Node = deepcopy(selector.root) if copy else selector.root
         unread = ("script", "style", "template", "svg", etree.Comment)
         etree.strip_elements(self.root, *unread, with_tail=False)
         self.positions: dict[Node, int] = {}
         self._index: dict[Any, Any] = {name: defaultdict(list) for name in _INDEXED.split()}
         for position, node in enumerate(self.root.iter()):
             self.positions[node] = position
-            for key, value in node.items():
+            for key in node.keys():  # noqa: SIM118
                 if key in self._index:
-                    self._index[key][value].append(node)
+                    self._index[key][node.get(key)].append(node)
         titles = self.select("title")
         self.title = next(map(text, titles), "")
         self.remove(titles)
@@ -121,7 +124,7 @@ def select(node: Node, css: str) -> list[Node]:
 
 @cache
 def _compiled(css: str) -> etree.XPath:
-    return etree.XPath(css2xpath(css))
+    return etree.XPath(css2xpath(css), regexp=False)
 
 
 def lines(node: Node) -> list[str]:
@@ -142,7 +145,7 @@ def raw_text(node: Node) -> str:
 
 def fragments(node: Node) -> list[str]:
     """The pieces of text between the tags in an element."""
-    return list(filter(None, map(str.strip, _TEXTS(node))))
+    return list(filter(None, map(str.strip, _TEXTS(node) if len(node) else [node.text or ""])))
 
 
 def attribute(node: Node, name: str) -> str:

@@ -13,8 +13,17 @@ MAX_TAGS = 400_000
 MAX_NESTING = 2000
 MAX_CPU_SECONDS = 10.0
 
-_END_OF_PAGE = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
-_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
+# lxml, unlike a browser, ends at a stray </html>. Styles and icons only cost time.
+_SKIPPED = re.compile(
+    rb"<(?:/(?i:body|html)\s*>|svg\b(?:[^<]++|<(?!/?svg))*+</svg>|style\b[^<]*+</style>)"
+)
+_PARSER = etree.HTMLParser(
+    encoding="utf-8",
+    huge_tree=True,
+    collect_ids=False,
+    remove_blank_text=True,
+    remove_comments=True,
+)
 _BODY_CLASSES = re.compile(r"""<body\s[^<>]{0,500}?class=["']([\w \n-]*)""")
 _TITLE = re.compile(r"<title[^>]{0,200}>([^<]{0,200})", re.IGNORECASE)
 _SELLS_SOMETHING = re.compile(r'"@type":\s*"Product|schema\.org/Product|content="product"')
@@ -33,11 +42,10 @@ def parse_html(html: str) -> Selector:
     content = html.encode(errors="replace")
     if content.count(b"<") > MAX_TAGS:
         raise UnreadableError(f"more than {MAX_TAGS:,} tags")
-    # Unlike a browser, lxml ends at a stray </html>, and forgets a <body> that comes late.
-    root = etree.HTML(_END_OF_PAGE.sub(b"", content), _PARSER)
+    root = etree.HTML(_SKIPPED.sub(b"", content), _PARSER)
     if root is None:
         return Selector("", type="html")
-    body = root.find("body")
+    body = root.find("body")  # lxml forgets the attributes of one that comes late
     if body is not None and not body.attrib and (classes := _BODY_CLASSES.search(html)):
         body.set("class", classes[1])
     return Selector(root=root, type="html")

@@ -35,7 +35,12 @@ def extract_panels(page: Page, heading: Node | None) -> Links:
     own_nodes = {heading, *ancestors(heading)} if heading is not None else set()
     panels: dict[Node, tuple[str, list[str]]] = {}
     markers = page.select(
-        *_HEADING_TAGS, "legend", class_=_MARKER_CLASSES, id="related", role="^heading$", href="^#"
+        *_HEADING_TAGS,
+        "legend",
+        "a[href^='#']",
+        class_=_MARKER_CLASSES,
+        id="related",
+        role="^heading$",
     )
     marked = ((n, _kind_by_text(n) or _kind_by_class(n)) for n in markers if n not in own_nodes)
     for node, kind in islice((pair for pair in marked if pair[1]), _MAX_MARKERS):

@@ -27,13 +27,14 @@ _PRODUCT_URL = re.compile(r"/(products?|produkt|produit|p|pdp|dp|item|itm)/[^/]"
 _CODE_IN_URL = re.compile(r"(?<![A-Za-z0-9])[a-z]?(\d{5,}|(?=[A-Z]*\d)[A-Z0-9]{8,})(?![A-Za-z0-9])")
 
 
-@cpu_time_limit()
-def parse_product(selector: Selector, url: str, *, expected: bool = False) -> Product | None:
-    """None for a page that has no product of its own. Links' targets are still URLs.
+def parse_product(selector: Selector, url: str) -> Product | None:
+    """None for a page that has no product of its own. Links' targets are still URLs."""
+    return extract_product(Page(selector, url))
 
-    Where a product is `expected`, a URL like a product's is proof enough of one.
-    """
-    page = Page(selector, url)
+
+@cpu_time_limit()
+def extract_product(page: Page, *, expected: bool = False) -> Product | None:
+    """Uses the page up. Where a product is `expected`, a URL like a product's is proof of one."""
     items = json_ld(page)
     heading = main_heading(page, [first(item, "name") for item in products_among(items)])
     links = extract_panels(page, heading)

@@ -14,9 +14,9 @@ from w3lib.encoding import html_to_unicode
 
 from crawler.pages import macys
 from crawler.pages.deduplication import ProductIndex
-from crawler.pages.dom import UNKNOWN_HOST
+from crawler.pages.dom import UNKNOWN_HOST, Page
 from crawler.pages.guards import UnreadableError, is_block_page, parse_html
-from crawler.pages.product_page import parse_product
+from crawler.pages.product_page import extract_product
 from crawler.pages.urls import web_url
 from dataset.errors import InputError
 from dataset.product import Product
@@ -78,7 +78,7 @@ def read_page(content: bytes, file_url: str = UNKNOWN_HOST) -> Product:
     if macys.is_macys(selector, url):
         product = macys.parse_product(selector, url)
     else:
-        product = parse_product(selector, url, expected=True)
+        product = extract_product(Page(selector, url, copy=False), expected=True)
     if product is None:
         raise UnreadableError("no product on this page")
     return product
