@@ -1,11 +1,12 @@
 from .api.assortment import gaps, report
 from .api.building import build
-from .api.catalogues import export, import_catalogues, status
+from .api.catalogues import export, status
 from .api.classifying import classify
 from .api.crawling import crawl
 from .api.demo import run_demo
 from .api.experiments import experiment
 from .api.extracting import extract
+from .api.importing import import_catalogues
 from .api.linking import link
 from .api.purchases import load_suggester, related, suggest
 from .api.sources import InputError

@@ -1,5 +1,6 @@
 """Many rows between DataFrames and the database, without a Python object for each at once."""
 
+import json
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -8,11 +9,27 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Delete, Insert, Select, Table
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    Connection,
+    Delete,
+    Insert,
+    Select,
+    Table,
+    Text,
+    any_,
+    func,
+    literal,
+    select,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+
+from dataset.columns import as_frame
 
 _BATCH_ROWS = 5000
 _ROWS_PER_INSERT = 50
-_ARROW_TYPES = {str: pa.large_string(), int: pa.int64(), float: pa.float64()}
+_ARROW_TYPES = {str: pa.large_string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
 
 def execute_for_each(
@@ -45,15 +62,39 @@ def insert_rows(connection: Connection, table: Table, rows: pd.DataFrame) -> Non
             cursor.execute(f"INSERT INTO {into} VALUES {values}", part.ravel().tolist())
 
 
-def fetch(connection: Connection, query: Select[Any]) -> dict[str, pa.ChunkedArray]:
-    row = pa.struct({c.name: _ARROW_TYPES[c.type.python_type] for c in query.selected_columns})
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that can say what happens on a conflict."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+
+
+def among(
+    connection: Connection, column: ColumnElement[str], ids: pd.Series
+) -> ColumnElement[bool]:
+    """`IN` with a single parameter, as both databases limit their number."""
+    if connection.dialect.name == "postgresql":
+        return column == any_(literal(ids.tolist(), ARRAY(Text)))
+    listed = func.json_each(json.dumps(ids.tolist(), ensure_ascii=False)).table_valued("value")
+    return column.in_(select(listed.c.value))
+
+
+def fetch(connection: Connection, query: "Select[*tuple[Any, ...]]") -> dict[str, pa.ChunkedArray]:
+    is_sqlite = connection.dialect.name == "sqlite"
+    types = {c.name: _ARROW_TYPES[c.type.python_type] for c in query.selected_columns}
+    flags = [name for name, kind in types.items() if is_sqlite and kind == pa.bool_()]
+    row = pa.struct(types | dict.fromkeys(flags, pa.int8()))
+    statement = query.compile(connection).construct_expanded_state()
     # The driver's own tuples come twice as fast as SQLAlchemy's rows. Naming the cursor
     # makes PostgreSQL send them in batches.
-    name = ["bulk"] if connection.dialect.name == "postgresql" else []
-    with closing(connection.connection.cursor(*name)) as cursor:
-        cursor.execute(str(query.compile(connection, compile_kwargs={"literal_binds": True})))
+    with closing(connection.connection.cursor(*([] if is_sqlite else ["bulk"]))) as cursor:
+        cursor.execute(statement.statement, statement.positional_parameters)
         batches = [pa.array(rows, row) for rows in iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])]
-    return dict(zip(row.names, pa.chunked_array(batches, row).flatten(), strict=True))
+    columns = zip(types.items(), pa.chunked_array(batches, row).flatten(), strict=True)
+    return {name: column.cast(kind) for (name, kind), column in columns}
+
+
+def fetch_frame(connection: Connection, query: "Select[*tuple[Any, ...]]") -> pd.DataFrame:
+    return as_frame(pa.table(fetch(connection, query)))
 
 
 def _batches(rows: pd.DataFrame) -> Iterator[NDArray[np.object_]]:

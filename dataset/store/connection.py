@@ -1,10 +1,13 @@
 """Opening an SQLite or PostgreSQL database and bringing it to the current schema."""
 
+import os
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError
+from sqlalchemy.pool import StaticPool
 
 from dataset.errors import InputError
 from dataset.store.schema import REVISION
@@ -44,9 +47,27 @@ def connect(url: URL) -> Engine:
     if path is None:
         return _connect_postgresql(url)
     path.parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS})
-    event.listen(engine, "connect", _configure_sqlite)
-    event.listen(engine, "begin", _begin_sqlite)
+    if not _is_read_only(path):
+        return _configured(create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS}))
+    # Even to read, SQLite creates a log beside the file, unless a writer has or it is immutable.
+    mode = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
+    uri = f"{path.resolve().as_uri()}?{mode}"
+    return _configured(create_engine(url, creator=lambda: sqlite3.connect(uri, uri=True)))
+
+
+def upgraded(engine: Engine) -> Engine:
+    """The store at the current revision. Of a read-only one, a temporary copy is migrated."""
+    path = sqlite_file(engine.url)
+    if not path or not _is_read_only(path):
+        migrate(engine)
+        return engine
+    copy = sqlite3.connect("")
+    with closing(engine.raw_connection()) as original:
+        original.backup(copy)
+    engine.dispose()
+    engine = _configured(create_engine(engine.url, creator=lambda: copy, poolclass=StaticPool))
+    migrate(engine)
+    copy.execute("PRAGMA query_only = ON")
     return engine
 
 
@@ -90,6 +111,16 @@ def _connect_postgresql(url: URL) -> Engine:
     except ImportError as error:
         raise InputError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from error
     event.listen(engine, "begin", _begin_postgresql)
+    return engine
+
+
+def _is_read_only(path: Path) -> bool:
+    return path.exists() and not all(os.access(p, os.W_OK) for p in (path, path.resolve().parent))
+
+
+def _configured(engine: Engine) -> Engine:
+    event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
     return engine
 
 

@@ -1,21 +1,16 @@
-"""Crawls and imports: how each began and ended, and what the last one changed."""
+"""Crawls and imports: how each began and ended."""
 
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any
 
-import pandas as pd
-import pyarrow as pa
-from sqlalchemy import ColumnElement, Connection, Row, Select, case, false, insert, select, update
+from sqlalchemy import Connection, Row, insert, select, update
 
-from dataset.store.bulk import fetch
-from dataset.store.loading import on_sale
-from dataset.store.schema import products, runs
+from dataset.store.loading import not_vanished
+from dataset.store.schema import products, runs, snapshots
 
 RESUME_WITHIN = timedelta(days=7)
 """What an older run saved is too stale to stand in for a new download."""
-
-CHANGES = ("new", "dropped", "repriced", "absent")
 
 
 class RunState(StrEnum):
@@ -63,63 +58,32 @@ def resume(connection: Connection, shop_id: int, source: str) -> int | None:
     return None
 
 
-def touch(connection: Connection, run: int, **values: object) -> int:
-    """Note that the run was active just now, and return its shop's id."""
+def touch(connection: Connection, run: int, **values: object) -> None:
+    """Note that the run was active just now."""
     touched = update(runs).filter_by(id=run).values(updated_at=datetime.now(UTC), **values)
-    return connection.scalars(touched.returning(runs.c.shop_id)).one()
+    connection.execute(touched)
 
 
 def finish(
     connection: Connection, run: int, state: RunState, outcome: str, *, complete: bool
 ) -> None:
-    shop_id = touch(
-        connection, run, state=state.value, outcome=outcome or state.value, complete=complete
-    )
-    seen = select(products.c.id).filter_by(shop_id=shop_id, seen_in=run)
-    # A run that found nothing says more about the run than about the shop.
-    if complete and connection.scalar(seen.limit(1)):
-        unseen = update(products).where(on_sale(shop_id), products.c.seen_in < run)
-        connection.execute(unseen.values(vanished_in=run))
-
-
-def changes_query(connection: Connection, shop_id: int) -> Select[Any]:
-    """The products that differ between the shop's last two runs; none after its first."""
-    latest, *earlier = last_runs(connection, shop_id)
-    product = products.c
-    seen = product.seen_in == latest.id
-    absent: ColumnElement[bool] = false()
-    if earlier and RunState(latest.state).reached_end:
-        absent = (product.seen_in == earlier[0].id) & product.vanished_in.is_(None)
-    change = case(
-        (product.appeared_in == latest.id, "new"),
-        (product.vanished_in == latest.id, "dropped"),
-        (seen & (product.price != product.previous_price), "repriced"),
-        (absent, "absent"),
-    )
-    return select(
-        product.id,
-        product.title,
-        change.label("change"),
-        case((~seen, product.price), (change != "new", product.previous_price)).label("old_price"),
-        case((seen, product.price)).label("new_price"),
-    ).where(product.shop_id == shop_id, change.is_not(None) if earlier else false())
-
-
-def changes(connection: Connection, shop_id: int) -> pd.DataFrame:
-    changed: pd.DataFrame = pa.table(
-        fetch(connection, changes_query(connection, shop_id))
-    ).to_pandas()
-    prices = dict.fromkeys(["old_price", "new_price"], "Float64")
-    return changed.astype(prices).sort_values(["change", "id"], ignore_index=True)
+    touch(connection, run, state=state.value, outcome=outcome or state.value, complete=complete)
 
 
 def sources(connection: Connection, shop_id: int) -> list[str]:
-    """Each run that the shop's present products come from, with the days on which it ran."""
-    contributing = select(products.c.seen_in).where(on_sale(shop_id)).distinct()
+    """Each run that the shop's present products and links come from, with its days."""
+    saving = set(
+        connection.scalars(select(products.c.seen_in).distinct().where(not_vanished(shop_id)))
+    )
+    since = select(runs).filter_by(shop_id=shop_id).where(runs.c.id >= min(saving, default=0))
     lines = []
-    for run in connection.execute(select(runs).where(runs.c.id.in_(contributing)).order_by("id")):
-        days = dict.fromkeys(f"{in_utc(t):%Y-%m-%d}" for t in (run.started_at, run.updated_at))
-        lines.append(f"{run.source}, {' to '.join(days)}")
+    for run in connection.execute(since.order_by("id")):
+        dates = connection.scalars(select(snapshots.c.date).filter_by(run_id=run.id)).all()
+        only_added_links = not dates and run.state == RunState.FINISHED
+        if run.id in saving or only_added_links:
+            dates = dates or [in_utc(run.started_at).astimezone().date()]
+            days = dict.fromkeys(map(str, (min(dates), max(dates))))
+            lines.append(f"{run.source}, {' to '.join(days)}")
     return list(dict.fromkeys(lines))
 
 

@@ -1,97 +1,174 @@
-"""A catalogue into the tables."""
+"""A catalogue into the tables. Only the products that differ from the stored ones are written."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
 
+import numpy as np
 import pandas as pd
-from sqlalchemy import Connection, Insert, Table, bindparam, case, delete, null, or_, select
-from sqlalchemy.dialects import postgresql, sqlite
+import pyarrow as pa
+from sqlalchemy import Connection, Table, delete, func, select, true, update
 
 from dataset.catalogue import Catalogue
-from dataset.columns import flatten, is_filled, positions
+from dataset.columns import LINK_COLUMNS, as_frame, flatten, is_filled, positions
 from dataset.store import schema
-from dataset.store.bulk import execute_for_each, fetch, insert_rows
+from dataset.store.bulk import among, execute_for_each, fetch_frame, insert_rows, upsert
+from dataset.store.links import insert_links, replace_links_of
+from dataset.store.loading import load_catalogue, not_vanished
+from dataset.store.observing import Snapshot, has_snapshot, observe, open_snapshot
+from dataset.updates import differs, updated
+from dataset.variants import flattened
+
+_BATCH_PRODUCTS = 25_000
+"""How many stored products are in memory at once, to be compared."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    """The ids of the products that were not in the shop, and of those that now differ."""
+
+    added: pd.Series
+    changed: pd.Series
 
 
 def ensure_shop(connection: Connection, name: str) -> int:
-    connection.execute(_insert(connection, schema.shops).values(name=name).on_conflict_do_nothing())
+    connection.execute(upsert(connection, schema.shops).values(name=name).on_conflict_do_nothing())
     return connection.scalars(select(schema.shops.c.id).filter_by(name=name)).one()
 
 
 def save_catalogue(
-    connection: Connection, shop_id: int, run: int, catalogue: Catalogue, columns: Collection[str]
-) -> None:
-    """Add new products, and overwrite the named catalogue `columns` of those already stored."""
-    has_products = select(schema.products.c.id).filter_by(shop_id=shop_id).limit(1)
-    is_first = connection.scalar(has_products) is None
-    owners = catalogue.ids.iloc[: 0 if is_first else None].to_frame("owner")
-    owned = {"shop_id": shop_id, "product_id": bindparam("owner")}
-    rows = _product_rows(connection, shop_id, run, catalogue.products)
-    if is_first:
-        insert_rows(connection, schema.products, rows)
-    else:
-        execute_for_each(connection, _upsert(connection, columns), rows)
-
-    if "categories" in columns:
-        paths = flatten(catalogue.products["categories"])
-        listings = {
-            "shop_id": shop_id,
-            "product_id": catalogue.ids.array.take(paths.index.to_numpy("int64")),
-            "rank": paths.groupby(level=0).cumcount().to_numpy() + 1,
-            "category_id": _name_ids(connection, schema.categories, shop_id, paths).array,
-        }
-        execute_for_each(connection, delete(schema.listings).filter_by(**owned), owners)
-        insert_rows(connection, schema.listings, pd.DataFrame(listings))
-    if "related" in columns:
-        links = schema.links.c
-        incoming = set(catalogue.links["kind"].unique())
-        outdated = or_(~links.computed, *(links.kind == kind for kind in incoming))
-        clear = delete(schema.links).filter_by(**owned).where(outdated)
-        execute_for_each(connection, clear, owners)
-        _insert_links(connection, shop_id, catalogue.links, computed=False)
+    connection: Connection, snapshot: Snapshot, catalogue: Catalogue, columns: Collection[str]
+) -> Saved:
+    """Add new products, overwrite the named `columns` of the others, and observe the changes."""
+    any_stored = select(schema.products.c.id).filter_by(shop_id=snapshot.shop_id).limit(1)
+    if connection.scalar(any_stored) is None or not len(catalogue):
+        _insert_products(connection, snapshot, catalogue.products)
+        insert_links(connection, snapshot.shop_id, catalogue.links)
+        return Saved(catalogue.ids, catalogue.ids[:0])
+    frame = catalogue.to_frame()
+    batches = [
+        _save_batch(connection, snapshot, frame[start : start + _BATCH_PRODUCTS], columns)
+        for start in range(0, len(frame), _BATCH_PRODUCTS)
+    ]
+    return Saved(pd.concat(b.added for b in batches), pd.concat(b.changed for b in batches))
 
 
-def save_computed_links(connection: Connection, shop_id: int, links: pd.DataFrame) -> int:
-    """Replace the shop's links of the kinds in `links`, but for unknown sources."""
-    stored = fetch(connection, select(schema.products.c.id).filter_by(shop_id=shop_id))
-    known = links[positions(links["source"], stored["id"]) >= 0]
-    if not known.empty:
-        of_these_kinds = schema.links.c.kind.in_(links["kind"].unique().tolist())
-        connection.execute(delete(schema.links).filter_by(shop_id=shop_id).where(of_these_kinds))
-        _insert_links(connection, shop_id, known, computed=True)
-    return len(known)
+def drop_unseen(connection: Connection, run: int, at: date | None = None) -> int:
+    """Let the products that a complete run did not see vanish, and return their number."""
+    if not has_snapshot(connection, run):
+        return 0  # a run that found nothing says more about the run than about the shop
+    snapshot = open_snapshot(connection, run, at)
+    unseen = not_vanished(snapshot.shop_id) & (schema.products.c.seen_in < run)
+    ids = fetch_frame(connection, select(schema.products.c.id).where(unseen))["id"]
+    for start in range(0, len(ids), _BATCH_PRODUCTS):
+        batch = ids[start : start + _BATCH_PRODUCTS]
+        before = load_catalogue(connection, snapshot.shop_id, ids=batch).products
+        observe(connection, snapshot, before, before[:0])
+    connection.execute(update(schema.products).where(unseen).values(vanished_in=run))
+    return len(ids)
+
+
+def _save_batch(
+    connection: Connection, snapshot: Snapshot, incoming: pd.DataFrame, columns: Collection[str]
+) -> Saved:
+    shop_id, ids = snapshot.shop_id, incoming["id"]
+    stored = load_catalogue(connection, shop_id, ids=ids).to_frame()
+    is_new = positions(ids, stored["id"]) < 0
+    after = updated(stored, incoming[~is_new], columns).to_frame()
+    differing = pd.DataFrame({name: differs(stored[name], after[name]) for name in stored.columns})
+    is_relinked = differing[list(LINK_COLUMNS)].any(axis=1)
+    is_changed = differing.any(axis=1)
+    is_back, may_be_draft = _mark_seen(connection, snapshot, stored["id"], columns)
+
+    new = incoming[is_new]
+    _insert_products(connection, snapshot, new)
+    _replace_products(connection, snapshot, after[is_changed])
+    replace_links_of(connection, shop_id, pd.concat([new, after[is_relinked]]))
+    before = stored.assign(published=stored["published"].mask(may_be_draft, after["published"]))
+    observe(
+        connection,
+        snapshot,
+        before[is_changed & ~is_back],
+        pd.concat([after[is_changed | is_back], new], ignore_index=True),
+    )
+    return Saved(pd.concat([new["id"], after["id"][is_back]]), after["id"][is_changed & ~is_back])
+
+
+def _mark_seen(
+    connection: Connection, snapshot: Snapshot, ids: pd.Series, columns: Collection[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Returns which of the products had vanished, and which may have been drafts all along.
+
+    Before revision 0003 a draft was stored as not available, so unpublishing it now is no news.
+    """
+    product = schema.products.c
+    seen = (product.shop_id == snapshot.shop_id) & among(connection, product.id, ids)
+    conditions = product.vanished_in.is_not(None), product.published.is_(None) & ~product.available
+    had_vanished, may_be_draft = (
+        positions(ids, fetch_frame(connection, select(product.id).where(seen, which))["id"]) >= 0
+        for which in conditions
+    )
+    marked = update(schema.products).where(seen).values(seen_in=snapshot.run, vanished_in=None)
+    if "published" in columns:
+        marked = marked.values(published=func.coalesce(product.published, true()))
+    connection.execute(marked)
+    return had_vanished, may_be_draft
+
+
+def _insert_products(connection: Connection, snapshot: Snapshot, products: pd.DataFrame) -> None:
+    if not products.empty:
+        insert_rows(connection, schema.products, _product_rows(connection, snapshot, products))
+        _insert_lists(connection, snapshot.shop_id, products)
+
+
+def _replace_products(connection: Connection, snapshot: Snapshot, products: pd.DataFrame) -> None:
+    if products.empty:
+        return
+    # Deleting the products' own rows would take their links with them.
+    insert = upsert(connection, schema.products)
+    overwrite = insert.on_conflict_do_update(
+        index_elements=["shop_id", "id"], set_=dict(insert.excluded.items())
+    )
+    execute_for_each(connection, overwrite, _product_rows(connection, snapshot, products))
+    for table in (schema.listings, schema.variants):
+        owned = among(connection, table.c.product_id, products["id"])
+        connection.execute(delete(table).filter_by(shop_id=snapshot.shop_id).where(owned))
+    _insert_lists(connection, snapshot.shop_id, products)
 
 
 def _product_rows(
-    connection: Connection, shop_id: int, run: int, products: pd.DataFrame
+    connection: Connection, snapshot: Snapshot, products: pd.DataFrame
 ) -> pd.DataFrame:
-    """Without the columns that are blank throughout, which the table's defaults fill for free."""
-    filled = [name for name in products.columns if is_filled(products[name]).any()]
-    return products[[name for name in filled if name in schema.products.c]].assign(
-        brand_id=_name_ids(connection, schema.brands, shop_id, products["brand"]),
-        shop_id=shop_id,
-        appeared_in=run,
-        seen_in=run,
+    return _filled(products, schema.products).assign(
+        brand_id=_name_ids(connection, schema.brands, snapshot.shop_id, products["brand"]).array,
+        shop_id=snapshot.shop_id,
+        seen_in=snapshot.run,
     )
 
 
-def _upsert(connection: Connection, columns: Collection[str]) -> Insert:
-    upsert = _insert(connection, schema.products)
-    old, new = schema.products.c, upsert.excluded
-    updated = {c.name: c for c in new if c.name != "id" and c.name.removesuffix("_id") in columns}
-    history = {
-        "appeared_in": case((old.vanished_in.is_(None), old.appeared_in), else_=new.appeared_in),
-        "seen_in": new.seen_in,
-        "vanished_in": null(),
-        "previous_price": case((old.seen_in == new.seen_in, old.previous_price), else_=old.price),
+def _insert_lists(connection: Connection, shop_id: int, products: pd.DataFrame) -> None:
+    """The products' categories and variants."""
+    ids = products["id"].array
+    paths = flatten(products["categories"].reset_index(drop=True))
+    listings = {
+        "shop_id": shop_id,
+        "product_id": ids.take(paths.index.to_numpy("int64")),
+        "rank": paths.groupby(level=0).cumcount().to_numpy() + 1,
+        "category_id": _name_ids(connection, schema.categories, shop_id, paths).array,
     }
-    return upsert.on_conflict_do_update(index_elements=["shop_id", "id"], set_=updated | history)
+    insert_rows(connection, schema.listings, pd.DataFrame(listings))
+    variants = as_frame(flattened(pa.array(products["variants"])))
+    keys = {
+        "shop_id": shop_id,
+        "product_id": ids.take(variants["row"].to_numpy()),
+        "id": variants["id"],
+    }
+    insert_rows(connection, schema.variants, _filled(variants, schema.variants).assign(**keys))
 
 
-def _insert_links(
-    connection: Connection, shop_id: int, links: pd.DataFrame, *, computed: bool
-) -> None:
-    rows = links[["source", "rank", "kind", "target"]].rename(columns={"source": "product_id"})
-    insert_rows(connection, schema.links, rows.assign(shop_id=shop_id, computed=computed))
+def _filled(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Without the columns that are blank throughout, which the table's defaults fill for free."""
+    return rows[[name for name in rows.columns if name in table.c and is_filled(rows[name]).any()]]
 
 
 def _name_ids(connection: Connection, table: Table, shop_id: int, names: pd.Series) -> pd.Series:
@@ -102,9 +179,3 @@ def _name_ids(connection: Connection, table: Table, shop_id: int, names: pd.Seri
     insert_rows(connection, table, pd.DataFrame({"shop_id": shop_id, "name": new}))
     ids = distinct.map({row.name: row.id for row in connection.execute(stored)})
     return pd.Series(ids.astype("Int64").take(codes), index=names.index)
-
-
-def _insert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    """An insert that can say what happens on a conflict."""
-    is_sqlite = connection.dialect.name == "sqlite"
-    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)

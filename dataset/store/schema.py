@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import (
     Boolean,
     Column,
+    Date,
     DateTime,
     Double,
     ForeignKey,
@@ -16,7 +17,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. Knowing it spares every command the import of Alembic."""
 
 metadata = MetaData(
@@ -40,13 +41,16 @@ def _names(table: str) -> Table:
     )
 
 
-def _ranked_list(table: str, *columns: Column[Any]) -> Table:
+def _text(name: str) -> Column[str]:
+    return Column(name, Text, nullable=False, server_default="")
+
+
+def _list_of_product(table: str, *columns: Column[Any]) -> Table:
     return Table(
         table,
         metadata,
         Column("shop_id", Integer, primary_key=True),
         Column("product_id", Text, primary_key=True),
-        Column("rank", Integer, primary_key=True),
         *columns,
         ForeignKeyConstraint(
             ["shop_id", "product_id"], ["products.shop_id", "products.id"], ondelete="CASCADE"
@@ -70,34 +74,42 @@ products = Table(
     metadata,
     Column("shop_id", ForeignKey("shops.id"), primary_key=True),
     Column("id", Text, primary_key=True),
-    Column("title", Text, nullable=False, server_default=""),
-    Column("description", Text, nullable=False, server_default=""),
+    *map(_text, ("title", "description", "currency", "sku", "gtin", "model", "url", "image")),
+    *map(_text, ("size", "colour", "gender")),
     Column("brand_id", ForeignKey("brands.id")),
     Column("price", Double),
-    Column("currency", Text, nullable=False, server_default=""),
-    Column("sku", Text, nullable=False, server_default=""),
-    Column("gtin", Text, nullable=False, server_default=""),
-    Column("model", Text, nullable=False, server_default=""),
-    Column("url", Text, nullable=False, server_default=""),
-    Column("image", Text, nullable=False, server_default=""),
+    Column("list_price", Double),
     Column("rating", Double),
     Column("review_count", Integer),
     Column("listing_rank", Integer),
     Column("available", Boolean),
-    # Numbers of runs. With the price before the last one, they tell what that run changed.
-    Column("appeared_in", Integer, nullable=False),
+    Column("published", Boolean),  # null if no run has said so since revision 0003
+    # Numbers of runs.
     Column("seen_in", Integer, nullable=False),
     Column("vanished_in", Integer),
-    Column("previous_price", Double),
 )
 
-listings = _ranked_list(
-    "listings", Column("category_id", Integer, ForeignKey("categories.id"), nullable=False)
+# A simple product has no rows here.
+variants = _list_of_product(
+    "variants",
+    Column("id", Text, primary_key=True),
+    *map(_text, ("options", "size", "colour", "pack_quantity", "sku", "gtin")),
+    Column("price", Double),
+    Column("list_price", Double),
+    Column("available", Boolean),
+    Column("published", Boolean, nullable=False),
+)
+
+listings = _list_of_product(
+    "listings",
+    Column("rank", Integer, primary_key=True),
+    Column("category_id", Integer, ForeignKey("categories.id"), nullable=False),
 )
 
 # The target has no foreign key: a page may recommend a product that is stored later, or never.
-links = _ranked_list(
+links = _list_of_product(
     "links",
+    Column("rank", Integer, primary_key=True),
     Column("kind", Text, primary_key=True),
     Column("target", Text, nullable=False),
     # Worked out from orders rather than read from the shop, so the next crawl must not erase it.
@@ -115,4 +127,34 @@ runs = Table(
     Column("state", Text, nullable=False, server_default="running"),  # a `RunState`
     Column("outcome", Text),  # for people to read
     Column("complete", Boolean, nullable=False),
+)
+
+# A day on which a run saved products. A crawl may go on for days, and a failed one has none.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", ForeignKey("runs.id"), nullable=False),
+    Column("date", Date, nullable=False),
+)
+
+TRACKED = {
+    "listed": Boolean,  # in the shop, and published
+    "price": Double,
+    "list_price": Double,
+    "currency": Text,
+    "available": Boolean,
+    "review_count": Integer,
+    "listing_rank": Integer,
+}
+
+# A row holds both values, so that the changes of a month are read from that month's rows alone.
+observations = Table(
+    "observations",
+    metadata,
+    Column("snapshot_id", ForeignKey("snapshots.id"), primary_key=True),
+    Column("product_id", Text, primary_key=True),
+    Column("variant_id", Text, primary_key=True),  # empty for the product as a whole
+    *(Column(f"{age}_{name}", kind) for name, kind in TRACKED.items() for age in ("old", "new")),
+    sqlite_with_rowid=False,
 )

@@ -1,30 +1,48 @@
 """The store's interface: shops, their products and their runs."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
 from typing import Self
 
 import pandas as pd
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
 
 from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.location import Location, store_location
-from dataset.store import runs, schema
+from dataset.store import history, runs, schema
 from dataset.store.connection import (
     connect,
     database_url,
     for_writing,
-    migrate,
     public_name,
     sqlite_file,
     stored_revision,
+    upgraded,
 )
-from dataset.store.loading import load_catalogue
-from dataset.store.saving import ensure_shop, save_catalogue, save_computed_links
-from dataset.store.status import shop_status
+from dataset.store.links import add_links, replace_computed_links
+from dataset.store.loading import load_catalogue, not_vanished
+from dataset.store.observing import open_snapshot
+from dataset.store.saving import drop_unseen, ensure_shop, save_catalogue
+from dataset.store.status import category_sizes, shop_status
+
+MAX_DROPPED_SHARE = 0.5
+"""An import that would drop more of a shop is more likely a file that was cut off or filtered."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What an import did, in products."""
+
+    added: int
+    changed: int
+    dropped: int
+    skipped_links: list[int]
+    """For each table of links, how many start at no product of the shop."""
 
 
 class Store:
@@ -43,7 +61,7 @@ class Store:
                 if revision is None and not create:
                     raise missing
                 if revision != schema.REVISION:
-                    migrate(self._engine)
+                    self._engine = upgraded(self._engine)
         except InputError:
             self.close()
             raise
@@ -75,14 +93,39 @@ class Store:
             ids = {shop: self._shop_id(connection, shop)} if shop else _shop_ids(connection)
             return pd.DataFrame({"shop": s} | shop_status(connection, i) for s, i in ids.items())
 
-    def changes(self, shop: str) -> pd.DataFrame:
-        """`id`, `title`, `change`, `old_price` and `new_price`, between the last two runs.
-
-        A `change` is new, dropped, repriced or, if the last run finished without claiming to be
-        the whole shop, absent: seen by the run before, not by this one, and kept.
-        """
+    def categories(self, shop: str) -> pd.DataFrame:
+        """Each `category` with its number of `products`, the largest first."""
         with self._reading() as connection:
-            return runs.changes(connection, self._shop_id(connection, shop))
+            return category_sizes(connection, self._shop_id(connection, shop))
+
+    def dates(self, shop: str) -> list[date]:
+        """The date of each of the shop's snapshots, in order."""
+        with self._reading() as connection:
+            return [
+                s.date for s in history.snapshots_of(connection, self._shop_id(connection, shop))
+            ]
+
+    def observations(self, shop: str, since: date | None = None) -> pd.DataFrame:
+        """All that was seen to change after `since`, in order: the history of each price too."""
+        with self._reading() as connection:
+            period = history.between(connection, self._shop_id(connection, shop), since, None)
+            return history.load_observations(connection, period)
+
+    def changes(
+        self, shop: str, since: date | None = None, until: date | None = None
+    ) -> pd.DataFrame:
+        """The events after `since` and up to `until`, in order."""
+        with self._reading() as connection:
+            period = history.between(connection, self._shop_id(connection, shop), since, until)
+            return history.events(connection, period)
+
+    def last_changes(self, shop: str) -> pd.DataFrame:
+        """The events of the last run, and the products that were absent from it but are kept."""
+        with self._reading() as connection:
+            shop_id = self._shop_id(connection, shop)
+            events = history.events(connection, history.of_last_run(connection, shop_id))
+            changes = pd.concat([events, history.absent_products(connection, shop_id)])
+        return changes.sort_values(["change", "id"], kind="stable", ignore_index=True)
 
     def sources(self, shop: str) -> list[str]:
         """The crawls and imports that the shop's present products come from, with their dates."""
@@ -107,13 +150,16 @@ class Store:
     def save(self, run: int, catalogue: Catalogue, columns: Collection[str] = COLUMNS) -> None:
         """Store one batch of a run. A product that is already there changes only in `columns`."""
         with self._writing() as connection:
-            save_catalogue(connection, runs.touch(connection, run), run, catalogue, columns)
+            runs.touch(connection, run)
+            save_catalogue(connection, open_snapshot(connection, run), catalogue, columns)
 
     def finish_run(
         self, run: int, state: runs.RunState, outcome: str = "", *, complete: bool = False
     ) -> None:
         """End a run. If it saw the `complete` shop, the products that it did not see vanish."""
         with self._writing() as connection:
+            if complete:
+                drop_unseen(connection, run)
             runs.finish(connection, run, state, outcome, complete=complete)
 
     def save_all(
@@ -122,15 +168,35 @@ class Store:
         source: str,
         parts: Iterable[tuple[Catalogue, Collection[str]]],
         *,
+        links: Sequence[pd.DataFrame] = (),
         complete: bool = False,
-    ) -> None:
-        """A whole run at once, or nothing. Each part names the columns that its source has."""
+        force: bool = False,
+        at: date | None = None,
+    ) -> Imported:
+        """A whole run at once, or nothing. Each part names the columns that its source has.
+
+        `links` are added to the stored ones. `force` lets a `complete` run drop most of the shop.
+        """
         with self._writing() as connection:
             shop_id = ensure_shop(connection, _checked(shop))
+            held = connection.scalars(select(func.count()).where(not_vanished(shop_id))).one()
             run = runs.begin(connection, shop_id, source)
-            for catalogue, columns in parts:
-                save_catalogue(connection, shop_id, run, catalogue, columns)
+            saved = [
+                save_catalogue(connection, open_snapshot(connection, run, at), *part)
+                for part in parts
+            ]
+            dropped = drop_unseen(connection, run, at) if complete else 0
+            if dropped > MAX_DROPPED_SHARE * held and not force:
+                raise InputError(
+                    f"this would drop {dropped:,} of the {held:,} products of {shop}, so nothing "
+                    "was imported; if the files really are the whole shop, add --force"
+                )
+            linked = [add_links(connection, shop_id, table) for table in links]
             runs.finish(connection, run, runs.RunState.FINISHED, "", complete=complete)
+        changed = {i for part in saved for i in part.changed}.union(*(ids for ids, _ in linked))
+        also_added = sum(int(part.added.isin(changed).sum()) for part in saved)
+        added = sum(len(part.added) for part in saved)
+        return Imported(added, len(changed) - also_added, dropped, [n for _, n in linked])
 
     def replace_links(self, shop: str, links: pd.DataFrame) -> int:
         """Make `source`, `target`, `rank` and `kind` the shop's links of that kind.
@@ -139,7 +205,7 @@ class Store:
         that the shop does not have is left out, and if all are, nothing changes.
         """
         with self._writing() as connection:
-            return save_computed_links(connection, self._shop_id(connection, shop), links)
+            return replace_computed_links(connection, self._shop_id(connection, shop), links)
 
     def _shop_id(self, connection: Connection, shop: str) -> int:
         shop_ids = _shop_ids(connection)

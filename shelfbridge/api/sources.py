@@ -3,11 +3,14 @@
 import logging
 import os
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from dataset.catalogue import Catalogue
+from dataset.changes import DROPPED, NEW, REPRICED
 from dataset.errors import InputError
 from dataset.io.catalogues.links import read_links, with_links
 from dataset.io.catalogues.reading import check_choices, read_catalogue_file
@@ -16,6 +19,9 @@ from dataset.io.headers import ColumnMapping
 from dataset.io.input_file import InputFile, extension, is_url
 from dataset.io.writing import check_destination, csv_sha256
 from dataset.location import Location, store_location
+
+if TYPE_CHECKING:
+    from dataset.store import Store
 
 __all__ = ["InputError", "PathLike", "Source", "checked_output", "load"]
 
@@ -59,7 +65,7 @@ def open_source(
     links: Source | None = None,
     only_source: bool = True,
 ) -> LoadedSource:
-    if isinstance(source, pd.DataFrame) or is_url(source) or _as_file(source):
+    if not is_stored(source, db):
         file = as_input(source, encoding)
         read = read_catalogue_file(file, columns, frame_name)
         if only_source:
@@ -84,13 +90,45 @@ def open_source(
 
 
 def changes_of(source: Source, db: Location) -> pd.DataFrame | None:
-    """What a stored shop's last run changed; None for any other source, which has no past."""
-    if isinstance(source, pd.DataFrame) or is_url(source) or _as_file(source):
-        return None
-    from dataset.store import Store
+    """The products that a stored shop's last run added, dropped or repriced; None for a file.
 
-    with Store(db) as store:
-        return store.changes(str(source))
+    Of a product whose variants were repriced, the one that moved furthest is given.
+    """
+    if not is_stored(source, db):
+        return None
+    with _store(db) as store:
+        events = store.last_changes(str(source))
+    of_product = events["change"].isin([NEW, DROPPED]) & (events["variant_id"] == "")
+    shown = events[of_product | (events["change"] == REPRICED)]
+    furthest = shown.sort_values("relative_change", key=abs, ascending=False, kind="stable")
+    products = furthest.drop_duplicates(["id", "change"]).sort_index(ignore_index=True)
+    return products[["id", "title", "change", "old_price", "new_price"]]
+
+
+def trends_of(source: Source, db: Location) -> pd.DataFrame | None:
+    """A stored shop's signs of demand over time, by product id; None for a file."""
+    if not is_stored(source, db):
+        return None
+    from recsys.assortment.trends import TrendConfig, trends
+
+    shop = str(source)
+    with _store(db) as store:
+        catalogue = store.load(shop)
+        since = store.dates(shop)[-1] - timedelta(TrendConfig().days)
+        return trends(catalogue, store.changes(shop, since), store.observations(shop, since))
+
+
+def is_stored(source: Source, db: Location) -> bool:
+    """Whether a source is to be read as a shop's name. A file that exists comes first."""
+    if not isinstance(source, str) or (not is_url(source) and _path(source).is_file()):
+        return False
+    if not is_url(source) and extension(_path(source)) not in EXTENSIONS:
+        return True
+    try:
+        with _store(db) as store:
+            return source in store.shops()
+    except InputError:
+        return False  # so that it is the file that is reported as missing
 
 
 def as_input(source: Source, encoding: str) -> InputFile | pd.DataFrame:
@@ -105,25 +143,24 @@ def checked_output(out: PathLike | None, db: Location, *sources: Source | None) 
     """`out` as a path, once it is known to be a table file that is not one of the inputs."""
     if out is None:
         return None
-    path = Path(out).expanduser()
-    check_destination(path, [Path(store_location(db)), *filter(None, map(_as_file, sources))])
-    return path
+    files = [s for s in sources if isinstance(s, str | os.PathLike) and not is_url(s)]
+    check_destination(_path(out), map(_path, [store_location(db), *files]))
+    return _path(out)
 
 
 def _stored(shop: str, db: Location) -> LoadedSource:
-    from dataset.store import Store  # two files need no database, nor the time to import one
-
     try:
-        with Store(db) as store:
+        with _store(db) as store:
             return LoadedSource(store.load(shop), store.sources(shop))
     except InputError as error:
         raise InputError(f"{shop} is not a file, and {error}") from error
 
 
-def _as_file(source: Source | None) -> Path | None:
-    """A name with a table's extension means a file, so that a missing one is reported as such."""
-    if source is None or isinstance(source, pd.DataFrame) or is_url(source):
-        return None
-    path = Path(source).expanduser()
-    is_file = not isinstance(source, str) or extension(path) in EXTENSIONS or path.is_file()
-    return path if is_file else None
+def _store(db: Location) -> "Store":
+    from dataset.store import Store  # two files need no database, nor the time to import one
+
+    return Store(db)
+
+
+def _path(location: PathLike) -> Path:
+    return Path(location).expanduser()

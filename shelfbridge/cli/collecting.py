@@ -22,8 +22,18 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-_CHANGES = {"new": "new", "dropped": "dropped", "repriced": "repriced", "absent": "absent but kept"}
+_CHANGES = {
+    "new": "new",
+    "dropped": "dropped",
+    "repriced": "repriced",
+    "sold_out": "sold out",
+    "restocked": "restocked",
+    "new_variants": "with new variants",
+    "dropped_variants": "with dropped variants",
+    "absent": "absent but kept",
+}
 _EXAMPLES = 3
+_CATEGORIES_SHOWN = 10
 
 
 @app.command()
@@ -67,6 +77,15 @@ def import_catalogues(
     replace: Annotated[
         bool, Option("--replace", help="The files are the whole shop: drop its other products.")
     ] = False,
+    force: Annotated[
+        bool, Option("--force", help="Let --replace drop over half of the shop.")
+    ] = False,
+    at: Annotated[
+        str | None,
+        Option(
+            metavar="DATE", help="The day that the files show, as 2026-08-31.", show_default="today"
+        ),
+    ] = None,
     columns: Columns = None,
     encoding: Encoding = "utf-8",
     db: Db = None,
@@ -78,6 +97,8 @@ def import_catalogues(
         print(printable(f"{file['file']} ({file['format']}): {counts}"))
         for remark in file["remarks"].splitlines():
             print(f"  {printable(remark)}")
+    done = (f"{name} {read[name].iloc[0]:,}" for name in ("added", "changed", "dropped"))
+    print(printable(f"{shop}: {', '.join(done)}"))
 
 
 @app.command()
@@ -107,33 +128,55 @@ def export(
 
 @app.command()
 def status(
+    context: Context,
     shop: Annotated[str | None, Argument(help="Only this shop.")] = None,
-    changes: Annotated[
-        bool, Option("--changes", help="List the products that the last run changed.")
+    changes: Annotated[bool, Option("--changes", help="List what the last run changed.")] = False,
+    categories: Annotated[
+        bool, Option("--categories", help="List all categories, with their sizes.")
     ] = False,
     out: OutFile = None,
     db: Db = None,
 ) -> None:
-    """Show each stored shop's counts, field coverage and last run, and what that changed."""
-    table = shelfbridge.status(shop, changes=changes, out=out, db=db)
-    if out or changes:
-        show(table, out)
-        return
-    _describe(table)
-    if not table.empty and table[list(_CHANGES)].any(axis=None):
-        changed = shelfbridge.status(shop, changes=True, db=db)
-        examples = changed.groupby(["shop", "change"]).head(_EXAMPLES)
-        print()
-        show(examples)
-        if len(examples) < len(changed):
-            print(f"… and {len(changed) - len(examples):,} more; --changes lists them")
+    """Show each stored shop's counts, categories and last run, and what that changed."""
+    table = shelfbridge.status(shop, **options(context))
+    if out or categories:
+        show(table, out, max_rows=len(table))
+    elif changes:
+        show(_briefly(table))
+    elif table.empty:
+        print("The store holds no shops.")
+    else:
+        _describe(table, shelfbridge.status(shop, categories=True, db=db))
+        if table[list(_CHANGES)].any(axis=None):
+            _show_examples(shelfbridge.status(shop, changes=True, db=db))
 
 
-def _describe(shops: "pd.DataFrame") -> None:
+def _briefly(events: "pd.DataFrame") -> "pd.DataFrame":
+    """The columns that fit a terminal, without the optional ones that are empty."""
+    names = ["shop", "date", "id", "title", "options", "change", "old_price", "new_price"]
+    names += ["our_price", "undercut"]
+    shown = events[[name for name in names if name in events]]
+    return shown if shown["options"].any() else shown.drop(columns="options")
+
+
+def _show_examples(changed: "pd.DataFrame") -> None:
+    examples = changed.groupby(["shop", "change"]).head(_EXAMPLES)
+    print()
+    show(_briefly(examples).drop(columns="date"))
+    if len(examples) < len(changed):
+        print(f"… and {len(changed) - len(examples):,} more; --changes lists them")
+
+
+def _describe(shops: "pd.DataFrame", categories: "pd.DataFrame") -> None:
     for shop in shops.to_dict("records"):
-        counts = (
-            f"{name} {shop[name]:,}" for name in ("products", "brands", "categories", "links")
-        )
+        held = [
+            "products",
+            "brands",
+            "categories",
+            "links",
+            *(["variants"] if shop["variants"] else []),
+        ]
+        counts = (f"{name} {shop[name]:,}" for name in held)
         shares = (
             f"{name.removeprefix('has_')} {shop[name]:.0%}"
             for name in shops.columns
@@ -147,5 +190,9 @@ def _describe(shops: "pd.DataFrame") -> None:
         if shop["previous_run"]:
             changed = (f"{shop[name]:,} {label}" for name, label in _CHANGES.items() if shop[name])
             print(f"  Changed   {', '.join(changed) or 'nothing'}")
-    if shops.empty:
-        print("The store holds no shops.")
+        largest = categories[categories["shop"] == shop["shop"]].head(_CATEGORIES_SHOWN)
+        lines = [f"{row.category} ({row.products:,})" for row in largest.itertuples()]
+        if more := shop["categories"] - len(largest):
+            lines.append(f"… and {more:,} more; --categories lists them")
+        for number, line in enumerate(lines):
+            print(f"  {'' if number else 'Category':10}{printable(line)}")

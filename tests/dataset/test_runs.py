@@ -7,7 +7,6 @@ from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.store import RunState, Store, schema
 from dataset.store.connection import migrate
-from dataset.store.runs import CHANGES
 from tests.support.catalogues import catalogue
 
 
@@ -16,7 +15,9 @@ def save(store, *products, complete=False):
 
 
 def changes(store):
-    return store.changes("shop").drop(columns="title").to_dict("split")["data"]
+    return store.last_changes("shop")[["id", "change", "old_price", "new_price"]].to_dict("split")[
+        "data"
+    ]
 
 
 def test_a_run_that_saved_nothing_leaves_a_shop_that_says_so(store):
@@ -37,7 +38,9 @@ def test_changes_between_complete_runs(store):
         ["b", "repriced", 5, 4],
     ]
     assert store.load("shop").ids.tolist() == ["a", "b", "d"]
-    assert store.status()[["products", *CHANGES]].to_numpy().tolist() == [[3, 1, 1, 1, 0]]
+    assert store.status()[
+        ["products", "new", "dropped", "repriced", "absent"]
+    ].to_numpy().tolist() == [[3, 1, 1, 1, 0]]
     save(store, *second, {"id": "c", "price": 6}, complete=True)
     assert changes(store) == [["c", "new", None, 6]]
 

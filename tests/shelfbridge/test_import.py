@@ -45,6 +45,7 @@ def test_the_command_says_what_it_took_and_left():
         "  columns id='SKU', title='Bezeichnung', brand='Vendor', sku",
         "  not read (see --column): 'Preis'",
         "  skipped 1: empty",
+        "s: added 1, changed 0, dropped 0",
     ]
     assert shelfbridge.export("s")["title"].item() == "Süßes"
 

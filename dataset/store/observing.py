@@ -1,0 +1,121 @@
+"""Writing history: what differs between the stored products and those that replace them."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from sqlalchemy import Connection, delete, insert, select
+
+from dataset.columns import as_frame
+from dataset.errors import InputError
+from dataset.store.bulk import among, execute_for_each, upsert
+from dataset.store.history import snapshots_of, today
+from dataset.store.runs import RunState
+from dataset.store.schema import TRACKED, observations, runs, snapshots
+from dataset.updates import differs
+from dataset.variants import flattened
+
+_KEY = ["product_id", "variant_id"]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A run's work on one day."""
+
+    id: int
+    run: int
+    shop_id: int
+    is_first: bool
+    """There is nothing to compare it with, so it observes nothing."""
+    knows_shop: bool
+    """Whether an earlier run reached its end. Until one has, an unknown product is no launch."""
+
+
+def open_snapshot(connection: Connection, run: int, at: date | None = None) -> Snapshot:
+    """The run's snapshot of today, or of the day `at`."""
+    shop_id = connection.scalars(select(runs.c.shop_id).filter_by(id=run)).one()
+    taken = snapshots_of(connection, shop_id)
+    newest = taken[-1].date if taken else date.min
+    day = at or max(today(), newest)  # a shared store's newest may come from further east
+    if day < newest:
+        raise InputError(
+            f"the shop has a snapshot of {newest}, so one of {day} cannot follow it; "
+            "import old exports under a new shop name, the oldest first"
+        )
+    if taken and (taken[-1].run_id, newest) == (run, day):
+        number = taken.pop().id
+    else:
+        opened = insert(snapshots).values(run_id=run, date=day).returning(snapshots.c.id)
+        number = connection.scalars(opened).one()
+    knows_shop = any(RunState(earlier.state).reached_end for earlier in taken)
+    return Snapshot(number, run, shop_id, not taken, knows_shop)
+
+
+def has_snapshot(connection: Connection, run: int) -> bool:
+    return connection.scalar(select(snapshots.c.id).filter_by(run_id=run).limit(1)) is not None
+
+
+def observe(
+    connection: Connection, snapshot: Snapshot, before: pd.DataFrame, after: pd.DataFrame
+) -> None:
+    """Record how products and their variants differ. One that only `before` has is gone."""
+    if snapshot.is_first or (before.empty and after.empty):
+        return
+    old_products, old_variants = _states(before)
+    new_products, new_variants = _states(after)
+    products = _paired(old_products, new_products)
+    if not snapshot.knows_shop:
+        products = products[products["was_there"]]
+    variants = _paired(old_variants, new_variants)
+    # With no variant in common, it is the source that changed, or its way of naming them.
+    in_common = variants["was_there"] & variants["is_there"]
+    variants = variants[in_common.groupby(variants["product_id"]).transform("any")]
+    rows = pd.concat([products, variants]).drop(columns=["was_there", "is_there"])
+    changed = np.any([differs(rows[f"old_{name}"], rows[f"new_{name}"]) for name in TRACKED], 0)
+    _record(connection, snapshot, rows[changed].sort_values(_KEY))
+
+
+def _states(products: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The tracked fields of the products, and of their variants."""
+    variants = as_frame(flattened(pa.array(products["variants"])))
+    rows, is_shown = variants["row"].to_numpy(int), variants["published"].to_numpy(bool)
+    listed = products["published"].to_numpy(bool, copy=True)
+    listed[np.setdiff1d(rows, rows[is_shown])] = False
+    own = products.assign(product_id=products["id"], variant_id="", listed=listed)
+    variants = variants.assign(
+        product_id=products["id"].array.take(rows),
+        variant_id=variants["id"],
+        currency=products["currency"].array.take(rows),
+        listed=is_shown & listed[rows],
+        **dict.fromkeys(["review_count", "listing_rank"], pd.Series(dtype="Int64")),
+    )
+    fields = [*_KEY, *TRACKED]
+    return own[fields], variants.loc[variants["id"] != "", fields]
+
+
+def _paired(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    old, new = (
+        states.astype({"listed": "boolean"}).set_index(_KEY).add_prefix(prefix).reset_index()
+        for states, prefix in ((old, "old_"), (new, "new_"))
+    )
+    both = old.merge(new, how="outer", on=_KEY)
+    both = both.assign(was_there=both["old_listed"].notna(), is_there=both["new_listed"].notna())
+    return both.fillna(
+        {"old_listed": False, "new_listed": False, "old_currency": "", "new_currency": ""}
+    )
+
+
+def _record(connection: Connection, snapshot: Snapshot, rows: pd.DataFrame) -> None:
+    """A crawl may save a product several times. Its first old and its last new values count."""
+    column = observations.c
+    inserted = upsert(connection, observations)
+    latest = {f"new_{name}": inserted.excluded[f"new_{name}"] for name in TRACKED}
+    merged = inserted.on_conflict_do_update(index_elements=["snapshot_id", *_KEY], set_=latest)
+    execute_for_each(connection, merged, rows.assign(snapshot_id=snapshot.id))
+    undone = (column[f"old_{name}"].is_not_distinct_from(column[f"new_{name}"]) for name in TRACKED)
+    touched = among(connection, column.product_id, rows["product_id"])
+    connection.execute(
+        delete(observations).filter_by(snapshot_id=snapshot.id).where(touched, *undone)
+    )

@@ -1,0 +1,76 @@
+"""Two versions of the same products, row by row: where they differ, and how they merge."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from dataset.catalogue import Catalogue
+from dataset.columns import LINK_COLUMNS, as_columns, positions
+from dataset.variants import flattened, nested
+
+_VARIANT_COLUMNS = ("sku", "gtin", "price", "list_price", "available", "published")
+"""A source may give variants without these. Their other fields follow from their options."""
+
+_SUMMARY_COLUMNS = {"price": ("price", "list_price"), "available": ("available",)}
+"""A product's columns that its variants decide, with the variants' fields that go with each."""
+
+
+def differs(one: pd.Series | pa.Array, other: pd.Series | pa.Array) -> NDArray[np.bool_]:
+    """Which cells are unequal, in columns of any type. A null equals only a null."""
+    one, other = _combined(one), _combined(other)
+    if pa.types.is_struct(one.type):
+        return np.any(list(map(differs, one.flatten(), other.flatten())), axis=0)
+    if not pa.types.is_list(one.type):
+        unequal = pc.not_equal(one, other).fill_null(pc.xor(one.is_null(), other.is_null()))
+        return unequal.to_numpy(zero_copy_only=False)
+    unequal = differs(one.value_lengths(), other.value_lengths())
+    rows = np.flatnonzero(~unequal)
+    one, other = one.take(rows), other.take(rows)
+    owners = one.value_parent_indices().to_numpy()
+    unequal[rows[owners[differs(one.flatten(), other.flatten())]]] = True
+    return unequal
+
+
+def updated(stored: pd.DataFrame, incoming: pd.DataFrame, columns: Collection[str]) -> Catalogue:
+    """The `stored` products, with the `incoming` values of the named columns."""
+    old, new = as_columns(stored), as_columns(incoming)
+    stated = {*columns, *LINK_COLUMNS} if "related" in columns else {*columns} - {*LINK_COLUMNS}
+    merged = {name: new[name] if name in stated else old[name] for name in old}
+    variants = flattened(merged["variants"])
+    if "variants" in columns:
+        variants = _with_stored_fields(variants, flattened(old["variants"]), columns)
+    else:
+        # Which variant has the product's new price is unknown, and so then are their own prices.
+        for name, fields in _SUMMARY_COLUMNS.items():
+            outdated = differs(old[name], merged[name])[variants["row"].to_numpy()]
+            for field in fields:
+                variants = _with(variants, field, pc.if_else(outdated, None, variants[field]))
+    merged["variants"] = nested(variants, len(stored))
+    return Catalogue.from_columns("", merged)
+
+
+def _with_stored_fields(variants: pa.Table, stored: pa.Table, columns: Collection[str]) -> pa.Table:
+    places = positions(_keys(variants), _keys(stored))
+    earlier = stored.take(pa.array(places, mask=places < 0))
+    for name in _VARIANT_COLUMNS:
+        if name not in columns:
+            variants = _with(variants, name, pc.if_else(places < 0, variants[name], earlier[name]))
+    return variants
+
+
+def _keys(variants: pa.Table) -> pa.ChunkedArray:
+    parts = (variants[name].cast(pa.string()) for name in ("row", "id"))
+    return pc.binary_join_element_wise(*parts, " ")
+
+
+def _with(table: pa.Table, name: str, column: pa.ChunkedArray) -> pa.Table:
+    return table.set_column(table.schema.get_field_index(name), name, column)
+
+
+def _combined(column: pd.Series | pa.Array) -> pa.Array:
+    cells = pa.array(column) if isinstance(column, pd.Series) else column
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
