@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 BENCHMARKS ?= commands methods report_size
 
-.PHONY: install test lint reproduce accuracy bench constraints
+.PHONY: install test test-lowest wheels lint reproduce accuracy bench constraints
 
 install: $(READY)
 
@@ -14,6 +14,25 @@ $(READY): pyproject.toml constraints.txt
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+$(BIN)/uv: $(READY)
+	$(BIN)/python -m pip install --quiet uv
+
+# The tests on the lowest version of each dependency that pyproject.toml allows.
+test-lowest: $(BIN)/uv
+	$(BIN)/uv venv --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip compile --quiet pyproject.toml --resolution lowest-direct --no-annotate \
+		--extra dask --extra postgres --extra render > build/lowest/constraints.txt
+	$(BIN)/uv pip install --python build/lowest --constraint build/lowest/constraints.txt --editable '.[dev]'
+	build/lowest/bin/pytest --numprocesses auto --maxprocesses 4
+
+# Whether every dependency has a wheel for each supported Python and system.
+wheels: $(BIN)/uv
+	set -e; for python in 3.11 3.12 3.13 3.14; do for system in linux macos windows; do \
+		MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: \
+			--python-version $$python --python-platform $$system > /dev/null; \
+		echo "Python $$python on $$system: wheels alone"; \
+	done; done
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
 from multiprocessing.pool import ThreadPool
-from threading import RLock, Thread
-from time import sleep
+from threading import RLock
 
 import pyarrow
 from joblib import cpu_count, parallel_config
@@ -18,6 +17,7 @@ from threadpoolctl import threadpool_limits
 from dataset.errors import InputError
 from recsys.core.parallel import progress
 from shelfbridge.progress import tracked
+from shelfbridge.watchdog import exit_with
 
 _one_call_at_a_time = RLock()
 """The limits on threads hold for the whole process, and one call can use every core anyway."""
@@ -80,11 +80,5 @@ def _processes(cores: int) -> Iterator[None]:
 
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to it, and do not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            sleep(1)
-        os._exit(1)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=watch, daemon=True).start()
+    exit_with(parent)

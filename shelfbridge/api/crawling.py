@@ -98,9 +98,13 @@ def _joined(items: Sequence[str]) -> str:
 def _scrapy(arguments: list[str], db: Location) -> int:
     """In a process of its own, because Twisted's reactor can run only once."""
     # -P keeps a folder named `crawler` or `dataset` in the working directory from being imported.
-    command = [sys.executable, "-P", "-m", "crawler", *arguments]
-    environment = {STORE_VARIABLE: store_location(db), "SCRAPY_SETTINGS_MODULE": "crawler.settings"}
-    with subprocess.Popen(command, env=os.environ | environment, stdin=subprocess.PIPE) as child:
+    command = [sys.executable, "-P", "-m", "shelfbridge.watchdog", str(os.getpid()), "scrapy"]
+    environment = os.environ | {
+        STORE_VARIABLE: store_location(db),
+        "SCRAPY_SETTINGS_MODULE": "crawler.settings",
+        "PYTHONIOENCODING": "utf-8:replace",
+    }
+    with subprocess.Popen(command + arguments, env=environment, stdin=subprocess.DEVNULL) as child:
         try:
             return child.wait()
         except KeyboardInterrupt:

@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+from io import TextIOWrapper
 from itertools import chain
 from typing import Any
 
@@ -54,6 +55,10 @@ class _Notices(logging.Handler):
 
 def main() -> None:
     gc.set_threshold(100_000)  # at the default of 700, collecting slows every start
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            # Windows redirects in a legacy code page, which cannot hold every shop's text.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     notices = logging.getLogger("shelfbridge")
     notices.addHandler(_Notices())
     notices.setLevel(logging.INFO)

@@ -1,5 +1,6 @@
 """A sentence-transformer in ONNX form: finding its files, and running it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,9 @@ from recsys.core.arrays import Singles
 
 MAX_TOKENS = 256
 _NETWORK, _TOKENIZER = "onnx/model.onnx", "tokenizer.json"
+_EXTERNAL_DATA = re.compile(rb"model\.onnx[._]data(?:_\d+)?")
+"""A large model's file holds only its graph, and names the files that hold its weights."""
+_MAX_GRAPH_BYTES = 2**24
 WAY_OUT = "use --encoder none to run without one"
 
 
@@ -43,7 +47,11 @@ def model_files(name: str) -> tuple[Path, Path]:
     """The network and the tokenizer. A model is downloaded once, and then used offline."""
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        return _from_hub(name, _NETWORK), _from_hub(name, _TOKENIZER)
+        network = _from_hub(name, _NETWORK)
+        if network.stat().st_size < _MAX_GRAPH_BYTES:
+            for file in sorted(set(_EXTERNAL_DATA.findall(network.read_bytes()))):
+                _from_hub(name, f"onnx/{file.decode()}")
+        return network, _from_hub(name, _TOKENIZER)
     networks = [path for path in (folder / _NETWORK, folder / "model.onnx") if path.is_file()]
     if not networks or not (folder / _TOKENIZER).is_file():
         raise InputError(f"the encoder {name} needs model.onnx and {_TOKENIZER}; {WAY_OUT}")

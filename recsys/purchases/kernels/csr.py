@@ -1,6 +1,7 @@
 """What the kernels share: CSR matrices, and blocks of their rows as parallel tasks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -21,8 +22,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def compiled(function: Function) -> Function:
     """Compiled on first use and kept on disk. Sums may be reordered, so that they vectorise."""
-    jit = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc"})
-    return cast(Function, jit(function))
+    jit = numba.njit(nogil=True, error_model="numpy", fastmath={"reassoc"})(function)
+    with suppress(RuntimeError):  # neither the installation nor the home folder can be written
+        jit.enable_caching()
+    return cast(Function, jit)
 
 
 class Csr(NamedTuple):
