@@ -96,7 +96,7 @@ def test_the_command_names_the_shop_after_its_host(shop):
         ("http://me:secret@127.0.0.1", {}, "user name"),
         ("macys", {"base_url": "nowhere"}, "not an http or https address"),
         ("http://127.0.0.1", {"max_pages": 0}, "above zero"),
-        ("http://127.0.0.1", {"ignore": ["colour"]}, "not a column"),
+        ("http://127.0.0.1", {"ignore": ["flavour"]}, "not a column"),
     ],
 )
 def test_a_mistake_is_named_before_anything_starts(site, options, cause, tmp_path):
