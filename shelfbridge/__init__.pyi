@@ -1,4 +1,4 @@
-from .api.assortment import gaps, report
+from .api.assortment import gaps, mix, report
 from .api.building import build
 from .api.catalogues import export, status
 from .api.classifying import classify
@@ -24,6 +24,7 @@ __all__ = [
     "import_catalogues",
     "link",
     "load_suggester",
+    "mix",
     "related",
     "report",
     "run_demo",

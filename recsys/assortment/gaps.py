@@ -1,107 +1,132 @@
-"""The products of one shop that the other should consider."""
+"""Their products that we should consider. With the sides swapped, ours that they lack."""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dataset.columns import flatten
-from recsys.assortment.comparison import Range
+from recsys.assortment.comparison import Side
+from recsys.assortment.config import CONFIG
 from recsys.assortment.demand import demand
-from recsys.assortment.ideas import better_ideas_nearby, group_ideas
+from recsys.assortment.duplicates import group_duplicates
+from recsys.assortment.mix import type_openings
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.similarity import normalize_sparse
 
-# The likeness of text at which two products are of a kind, close, and nearly equal.
-_OF_A_KIND, _CLOSE, _NEARLY_EQUAL = 0.3, 0.55, 0.8
-_COUNTERPART = 0.5
-_LEAST_FIT, _FIT_BY_CATEGORY = 0.1, 0.3
+_MEDIAN = 0.5
 
 
-def find_gaps(seller: Range, lacker: Range) -> pd.DataFrame:
-    """One row an idea, best first, indexed by the seller's row, as `variants` are too."""
-    surroundings = _surroundings(seller)
-    strange = _of_a_strange_kind(seller, lacker, surroundings)
-    alike_abroad, alike = seller.nearness.nearest_abroad()
-    covered = surroundings @ (surroundings @ _coverage(seller, lacker, alike_abroad / alike))
+def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
+    """A row for each gap, best first, indexed by their row, as its `duplicates` are too."""
+    types = type_openings(ours.range, theirs.range, theirs.matched).loc[theirs.range.types]
+    types = types.reset_index(drop=True)
+    is_lacking = (types["score"] > 0) | (types["coverage"] == 0)
+    type_shortfall = (1 - types["coverage"]).where(is_lacking, 0)
+    graph = _neighborhoods(theirs)
+    local_shortfall = 1 - graph @ (graph @ _local_coverage(ours, theirs))
     gaps = pd.DataFrame(
         {
-            "demand": demand(seller.shop),
-            "novelty": 1 - np.where(strange, 0.45, 0.9) * covered,
-            "fit": _fit(seller, lacker, surroundings),
-            "alike_abroad": alike_abroad,
-            "has_its_kind": seller.nearness.abroad.likeness[:, 0] > _OF_A_KIND,
+            "demand": demand(theirs.range),
+            "novelty": (local_shortfall + type_shortfall * _typicality(theirs)).clip(0, 2) / 2,
+            "fit": _fit(theirs, graph),
+            "opening": types["score"],
+            "is_lacking": is_lacking,
+            "is_counted": types["is_known"] & (types["matched"] <= types["ours"]),
+            "ours": types["ours"],
+            "theirs": types["theirs"],
         }
     )
-    gaps["score"] = np.sqrt(gaps["demand"] * gaps["fit"]) * gaps["novelty"] ** 3
-    stocked = seller.matched | _has_substitute(seller, strange) | _has_counterpart(seller, lacker)
-    gaps = gaps[seller.wanted & ~stocked & (gaps["fit"] > _LEAST_FIT)]
-    ideas = group_ideas(seller, _best_first(gaps).index.to_numpy())
-    gaps = gaps.loc[list(ideas)].assign(variants=pd.Series(ideas, dtype=object))
-    # The fifth idea of one kind is worth less than the first of another.
-    cluster = seller.clusters.to_numpy()[gaps.index]
-    gaps["score"] *= 0.92 ** gaps.groupby(cluster).cumcount().clip(upper=8)
-    gaps["score"] *= 0.75 ** better_ideas_nearby(seller, ideas).clip(max=3)
+    appeal = np.sqrt(gaps["demand"].fillna(_MEDIAN) * gaps["fit"])
+    gaps["score"] = appeal * gaps["novelty"] ** CONFIG.novelty_power
+
+    carried = theirs.matched | _has_substitute(ours, theirs)
+    gaps = gaps[theirs.range.selected & ~carried & (gaps["fit"] > CONFIG.min_fit)]
+    groups = group_duplicates(theirs.range, _best_first(gaps).index.to_numpy())
+    gaps = gaps.loc[list(groups)].assign(duplicates=pd.Series(groups, dtype=object))
+    gaps["score"] *= _discount(_better_neighbors(theirs, groups))
     return _best_first(gaps)
+
+
+def diversified(gaps: pd.DataFrame) -> pd.DataFrame:
+    """The best gap of each large opening, with scores above a half, and then all others.
+
+    Among those, the fifth of one type is worth less than the first of another.
+    """
+    gaps = _best_first(gaps)
+    by_type = gaps.groupby("type")
+    repeats, opening = by_type.cumcount(), by_type["opening"].transform("max")
+    leads = (repeats == 0) & (opening >= CONFIG.large_opening)
+    score = (gaps["score"] * _discount(np.asarray(repeats, np.int64))).mask(
+        leads, 1 + opening / opening.max()
+    )
+    return _best_first(gaps.assign(score=score / 2)).reset_index(drop=True)
 
 
 def _best_first(gaps: pd.DataFrame) -> pd.DataFrame:
     return gaps.sort_values("score", ascending=False, kind="stable")
 
 
-def _surroundings(seller: Range) -> sparse.csr_array:
-    """Each product with its neighbours and its look-alikes, as weights that sum to one."""
-    size = len(seller.shop)
-    look_alikes = normalize_sparse(seller.nearness.home.matrix(size))
-    neighbours = normalize_sparse(seller.shop.adjacency)
-    return normalize_sparse(0.2 * sparse.eye_array(size) + 0.5 * look_alikes + neighbours)
+def _discount(repeats: Ints) -> Floats:
+    return 1 / (1 + CONFIG.repeat_penalty * repeats)
 
 
-def _of_a_strange_kind(seller: Range, lacker: Range, surroundings: sparse.csr_array) -> Mask:
-    """Whether a title names a kind, such as "deodorant", that none of the other shop's does.
-
-    A word names a kind if the products that have it keep each other's company.
-    """
-    uses = seller.title_words.sum(axis=0)
-    unknown = (uses >= 3) & (lacker.title_words.sum(axis=0) == 0)
-    words = seller.title_words[:, unknown]
-    company = words.multiply(surroundings @ words).sum(axis=0) / uses[unknown]
-    return words @ (company - uses[unknown] / len(seller.shop) > 0.35) > 0
+def _neighborhoods(side: Side) -> sparse.csr_array:
+    """Each product, its text neighbours and its linked products, as weights that sum to one."""
+    shop = side.range.shop
+    by_text = side.neighbors.within.matrix(len(shop))
+    return normalize_sparse(
+        sparse.csr_array(sparse.eye_array(len(shop)) + by_text + shop.adjacency)
+    )
 
 
-def _coverage(seller: Range, lacker: Range, share: Floats) -> Floats:
-    """From 0 to 1: whether the other shop has its share of the products nearest to each."""
-    fair_share = len(lacker.shop) / (len(lacker.shop) + len(seller.shop))
-    return np.maximum((share / fair_share).clip(max=1), seller.matched)
+def _local_coverage(ours: Side, theirs: Side) -> Floats:
+    """From 0 to 1: how many of the products nearest to each are ours, over how many we are due."""
+    count, k = theirs.neighbors.count_across()
+    our_size, their_size = len(ours.range.shop), len(theirs.range.shop)
+    expected = k * min(our_size / (our_size + their_size), 1 / 2)
+    return np.maximum((count / expected).clip(max=1), theirs.matched)
 
 
-def _fit(seller: Range, lacker: Range, surroundings: sparse.csr_array) -> Floats:
-    """From 0 to 1: a product's tie to the other range, by link, by kind or by category."""
-    links = seller.links.max(axis=1).toarray()
-    by_kind = (seller.nearness.abroad.likeness[:, :3].mean(axis=1) / _OF_A_KIND).clip(0, 1)
-    fit = 1 - (1 - np.maximum(links, surroundings @ links)) * (1 - 0.8 * by_kind**2)
-    ours, theirs = (flatten(r.shop.products["categories"]).str.casefold() for r in (seller, lacker))
-    shelved = ours.index[ours.isin(theirs.unique())]
-    fit[shelved] = fit[shelved].clip(min=_FIT_BY_CATEGORY)
-    return fit
+def _typicality(side: Side) -> Floats:
+    """The share of a product's neighbours that have its type, of as many as could."""
+    types = pd.factorize(side.range.types)[0]
+    neighbors = side.neighbors.within.rows
+    possible = np.clip(np.bincount(types)[types] - 1, 1, neighbors.shape[1])
+    return np.minimum((types[neighbors] == types[:, None]).sum(axis=1) / possible, 1)
 
 
-def _has_substitute(seller: Range, strange: Mask) -> Mask:
-    """The other shop has something close, and about as close as the seller's own other choices."""
-    best, own = seller.nearness.abroad.likeness[:, 0], seller.nearness.home.likeness
-    as_close = (best > _CLOSE) & (best >= own[:, :2].min(axis=1))
-    closer = (best > _OF_A_KIND) & (best > own[:, 0] + 0.1) & (own.shape[1] >= 10)
-    return (best > _NEARLY_EQUAL) | ((as_close | closer) & ~strange)
+def _fit(theirs: Side, graph: sparse.csr_array) -> Floats:
+    """From 0 to 1: the tie of a product or its neighbourhood to our range, by link or by text."""
+    by_text = (theirs.neighbors.across.similarity[:, 0] / CONFIG.related).clip(0, 1) ** 2
+    own = 1 - (1 - theirs.link_probability) * (1 - by_text)
+    return np.maximum(own, graph @ own).clip(max=1)
 
 
-def _has_counterpart(seller: Range, lacker: Range) -> Mask:
-    """Two unmatched products that are each other's nearest are often one, worded differently."""
+def _has_substitute(ours: Side, theirs: Side) -> Mask:
+    """We have a near-duplicate, or a close product of its type that none of theirs is nearer to."""
+    across, within = theirs.neighbors.across, theirs.neighbors.within
+    best = across.similarity[:, 0]
+    same_type = ours.range.types.to_numpy()[across.rows[:, 0]] == theirs.range.types.to_numpy()
+    is_nearest = same_type & (best > CONFIG.close) & (best >= within.similarity[:, :2].min(axis=1))
+    return (best > CONFIG.duplicate) | is_nearest | _is_mutual_nearest(ours, theirs)
 
-    def nearest_unmatched(shop: Range, other: Range) -> Ints:
-        abroad = shop.nearness.abroad
-        free = ~other.matched[abroad.rows] & (abroad.likeness > _COUNTERPART)
-        return np.where(
-            free.any(axis=1), abroad.rows[np.arange(len(free)), free.argmax(axis=1)], -1
-        )
 
-    ours, theirs = nearest_unmatched(seller, lacker), nearest_unmatched(lacker, seller)
-    return (ours >= 0) & (theirs[ours] == np.arange(len(ours)))
+def _is_mutual_nearest(ours: Side, theirs: Side) -> Mask:
+    """Two close, unmatched products that are each other's nearest are often one, reworded."""
+
+    def nearest_unmatched(side: Side, other: Side) -> Ints:
+        across = side.neighbors.across
+        free = ~other.matched[across.rows] & (across.similarity > CONFIG.close)
+        first = across.rows[np.arange(len(free)), free.argmax(axis=1)]
+        return np.where(free.any(axis=1), first, -1)
+
+    forward, back = nearest_unmatched(theirs, ours), nearest_unmatched(ours, theirs)
+    return (forward >= 0) & (back[forward] == np.arange(len(forward)))
+
+
+def _better_neighbors(side: Side, groups: dict[int, list[int]]) -> Ints:
+    """For each gap, how many of those ranked above it are among its text neighbours."""
+    rank = np.full(len(side.range.shop), len(groups))
+    for number, (row, duplicates) in enumerate(groups.items()):
+        rank[[row, *duplicates]] = number
+    around = rank[side.neighbors.within.rows[list(groups)]]
+    return np.array([len(set(ranks[ranks < n])) for n, ranks in enumerate(around)], np.int64)

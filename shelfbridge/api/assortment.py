@@ -1,32 +1,85 @@
-"""What to stock: `gaps` as a table, and `report` as a page."""
+"""What to stock: `mix` by type, `gaps` by product, and `report` as a page."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
-from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.io.headers import ColumnMapping
 from dataset.io.writing import write_bytes, write_table
 from dataset.location import Location
-from recsys.assortment.categories import in_categories
-from recsys.assortment.caveats import caveats
-from recsys.assortment.comparison import Comparison
+from recsys.assortment.caveats import gap_caveats, mix_caveats, report_caveats
+from recsys.assortment.mix import mix_table
+from recsys.assortment.prices import overlap_table, price_caveats, price_table
 from recsys.assortment.rivals import merged_gaps
-from recsys.assortment.tables import VIEWS
-from recsys.methods.bridge import Bridge
-from shelfbridge.api.feedback import verdicts_for
-from shelfbridge.api.linking import check_signals
-from shelfbridge.api.models import with_models
-from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output, load
+from recsys.assortment.segments import SPLITS
+from recsys.assortment.tables import brand_table, cluster_table, only_ours_table, selected_pairs
+from shelfbridge.api.shops import Shops
+from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output
 from shelfbridge.output.report.page import report_page
 from shelfbridge.parallel import workers
 from shelfbridge.progress import working
 
 logger = logging.getLogger(__name__)
+
+_GAP_VIEWS = {"brands": brand_table, "clusters": cluster_table, "only-ours": only_ours_table}
+_PRICE_VIEWS = {"overlap": overlap_table, "prices": price_table}
+
+
+@working("Comparing the ranges")
+def mix(
+    ours: Source,
+    *theirs: Source,
+    by: str | None = None,
+    top: int | None = None,
+    categories: Sequence[str] = (),
+    types: Source | None = None,
+    feedback: Source | None = None,
+    currency: str = "",
+    rates: Mapping[str, float | str] | None = None,
+    encoder: str | None = None,
+    jobs: int | None = None,
+    columns: ColumnMapping | None = None,
+    encoding: str = "utf-8",
+    out: PathLike | None = None,
+    db: Location = None,
+) -> pd.DataFrame:
+    """Set our range beside each rival's, type by type.
+
+    Args:
+        ours: Our shop: a stored shop's name, a catalogue file or its URL, or a DataFrame.
+        *theirs: One or more rivals, likewise.
+        by: Split each type by `price`, `colour`, `size`, `brand` or `gender`.
+        top: Only the first rows.
+        categories: Only the products of these categories or types.
+        types: Corrected types, as for `classify`.
+        currency: The currency of prices that name none.
+        rates: The worth of other currencies in ours, as `{"EUR": 1.08}`.
+        encoding: The text encoding of the shops' files, or one for each shop with commas between.
+        feedback, encoder, jobs, columns, out, db: As for `link`.
+
+    Returns:
+        A row for each type and rival, the largest opening first: `type`, the counts `ours` and
+        `theirs`, `score` (0 if it is no opening), `reason`, and both shops' shares and prices.
+        `attrs["caveats"]` lists what could not be told.
+
+    Example:
+        >>> shelfbridge.mix("ours", "rival", by="price", top=10)["reason"]
+    """
+    if by is not None and by not in SPLITS:
+        raise InputError(f"types cannot be split by {by!r}; choose from {', '.join(SPLITS)}")
+    _check_top(top)
+    sources = [ours, *theirs]
+    path = checked_output(out, db, *sources, types, feedback)
+    comparisons = Shops(
+        sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
+    ).comparisons()
+    split = SPLITS[by] if by else None
+    table = mix_table(comparisons, split)[:top]
+    return _delivered(table, (mix_caveats(c, split) for c in comparisons), path)
 
 
 @working("Finding gaps")
@@ -36,50 +89,59 @@ def gaps(
     view: str = "products",
     top: int | None = None,
     categories: Sequence[str] = (),
+    types: Source | None = None,
     feedback: Source | None = None,
     currency: str = "",
+    rates: Mapping[str, float | str] | None = None,
     encoder: str | None = None,
     ranker: PathLike | None = None,
     jobs: int | None = None,
     columns: ColumnMapping | None = None,
+    encoding: str = "utf-8",
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
     """Rank the rivals' products that we should consider stocking.
 
     Args:
-        ours: Our shop: a stored shop's name, a catalogue file or its URL, or a DataFrame.
-        *theirs: One or more rivals, likewise.
         view: `products`, `brands`, `clusters`, `only-ours`, `overlap` or `prices`.
         top: Only the first rows; in views other than `products`, for each rival.
-        categories: Only the rows of these categories. The whole ranges are still compared.
-        currency: The currency of prices that name none.
-        feedback, encoder, ranker, jobs, columns, out, db: As for `link`.
+        categories: Only the rows of these categories or types. The whole ranges are still compared.
+        ranker: As for `link`.
+        ours, *theirs, types, feedback, currency, rates, encoder, jobs, columns, encoding, out, db:
+            As for `mix`.
 
     Returns:
-        The view's table, best first, with each row's `score` and `rival`.
+        The view's table, best first, with each row's `score` and `rival`. `attrs["caveats"]`
+        lists what could not be told.
 
     Example:
         >>> shelfbridge.gaps("ours", "rival", top=20)[["title", "reason"]]
     """
-    if view not in VIEWS:
-        raise InputError(f"{view!r} is not a view; choose from {', '.join(VIEWS)}")
-    if top is not None and top < 1:
-        raise InputError(f"top must be 1 or more, not {top}")
-    path = checked_output(out, db, ours, *theirs, feedback)
-    job = _Job(categories, feedback, currency, encoder, ranker, jobs, columns, db)
-    comparisons = job.compare(ours, theirs)
-    for caveat in dict.fromkeys(c for comparison in comparisons for c in caveats(comparison)):
-        logger.info("%s", caveat)
+    if view not in (views := ["products", *_GAP_VIEWS, *_PRICE_VIEWS]):
+        raise InputError(f"{view!r} is not a view; choose from {', '.join(views)}")
+    _check_top(top)
+    sources = [ours, *theirs]
+    path = checked_output(out, db, *sources, types, feedback)
+    shops = Shops(
+        sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
+    )
+    if view in _PRICE_VIEWS:
+        (our_part, *their_parts), matches = shops.selected, shops.matches()
+        tables = [
+            selected_pairs(_PRICE_VIEWS[view](found), found, our_part, their_part)
+            for found, their_part in zip(matches, their_parts, strict=True)
+        ]
+        return _delivered(_stacked(tables, shops, top), map(price_caveats, matches), path)
 
-    tables = [VIEWS[view](c).assign(rival=c.theirs.shop.name) for c in comparisons]
-    if view == "products":
-        table = merged_gaps(tables, [comparison.theirs.shop for comparison in comparisons])[:top]
-    else:
-        table = pd.concat([table[:top] for table in tables], ignore_index=True)
-    if path:
-        write_table(table, path)
-    return table
+    comparisons = shops.linked_comparisons(ranker)
+    with workers(jobs):
+        if view == "products":
+            table = merged_gaps(comparisons)[:top]
+        else:
+            table = _stacked(map(_GAP_VIEWS[view], comparisons), shops, top)
+    caveats = (gap_caveats(c, only_ours=view == "only-ours") for c in comparisons)
+    return _delivered(table, caveats, path)
 
 
 @working("Writing the report")
@@ -88,13 +150,16 @@ def report(
     *theirs: Source,
     out: PathLike,
     categories: Sequence[str] = (),
+    types: Source | None = None,
     feedback: Source | None = None,
     currency: str = "",
+    rates: Mapping[str, float | str] | None = None,
     note: str = "",
     encoder: str | None = None,
     ranker: PathLike | None = None,
     jobs: int | None = None,
     columns: ColumnMapping | None = None,
+    encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
     """Write the comparison as one self-contained HTML page.
@@ -102,11 +167,12 @@ def report(
     Args:
         out: The `.html` file to write.
         note: A line for the top of the page.
-        ours, *theirs, categories, feedback, currency, encoder, ranker, jobs, columns, db: As for
-            `gaps`.
+        ours, *theirs, categories, types, feedback, currency, rates, encoder, ranker, jobs,
+            columns, encoding, db: As for `gaps`.
 
     Returns:
         A row for each rival, with the numbers of `gaps`, `only_ours` and `overlap`.
+        `attrs["caveats"]` lists what could not be told.
 
     Example:
         >>> shelfbridge.report("ours", "rival", out="report.html")
@@ -114,49 +180,32 @@ def report(
     path = Path(out).expanduser()
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise InputError(f"{path}: the report must be a file whose name ends in .html")
-    job = _Job(categories, feedback, currency, encoder, ranker, jobs, columns, db)
-    comparisons = job.compare(ours, theirs)
+    sources = [ours, *theirs]
+    comparisons = Shops(
+        sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
+    ).linked_comparisons(ranker)
     page, summary = report_page(comparisons, [changes_of(rival, db) for rival in theirs], note)
     write_bytes(page.encode(), path)
-    return summary
+    return _delivered(summary, map(report_caveats, comparisons), None)
 
 
-@dataclass(frozen=True)
-class _Job:
-    categories: Sequence[str]
-    feedback: Source | None
-    currency: str
-    encoder: str | None
-    ranker: PathLike | None
-    jobs: int | None
-    columns: ColumnMapping | None
-    db: Location
-
-    def compare(self, ours: Source, theirs: Sequence[Source]) -> list[Comparison]:
-        if not theirs:
-            raise InputError("name at least one rival to compare with")
-        with workers(self.jobs):
-            our_shop = self._load(ours, "our shop")
-            rivals = _named_apart([self._load(source, "the rival") for source in theirs])
-        verdicts = verdicts_for(self.feedback, our_shop, rivals)
-        our_part, *their_parts = in_categories([our_shop, *rivals], self.categories)
-        bridge = with_models({"bridge": Bridge()}, self.encoder, self.ranker, self.jobs)["bridge"]
-        with workers(self.jobs):
-            return [
-                Comparison.of(bridge.score(our_shop, rival), judged, (our_part, their_part))
-                for rival, judged, their_part in zip(rivals, verdicts, their_parts, strict=True)
-            ]
-
-    def _load(self, source: Source, frame_name: str) -> Catalogue:
-        shop = load(source, self.db, frame_name, self.columns)
-        check_signals(shop, Bridge(), "a comparison")
-        currencies = shop.products["currency"].replace("", self.currency.upper())
-        return replace(shop, products=shop.products.assign(currency=currencies))
+def _check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise InputError(f"top must be 1 or more, not {top}")
 
 
-def _named_apart(rivals: list[Catalogue]) -> list[Catalogue]:
-    names = [rival.name for rival in rivals]
-    return [
-        replace(rival, name=f"{rival.name} {number}") if names.count(rival.name) > 1 else rival
-        for number, rival in enumerate(rivals, start=1)
-    ]
+def _stacked(tables: Iterable[pd.DataFrame], shops: Shops, top: int | None) -> pd.DataFrame:
+    named = zip(tables, shops.published[1:], strict=True)
+    return pd.concat([t[:top].assign(rival=rival.name) for t, rival in named], ignore_index=True)
+
+
+def _delivered(
+    table: pd.DataFrame, caveats: Iterable[Iterable[str]], path: Path | None
+) -> pd.DataFrame:
+    """The table, written if there is a path, with each rival's caveats logged and attached."""
+    if path:
+        write_table(table, path)
+    table.attrs["caveats"] = list(dict.fromkeys(chain.from_iterable(caveats)))
+    for caveat in table.attrs["caveats"]:
+        logger.warning("%s", caveat)
+    return table

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 import shelfbridge
+from shelfbridge.cli.classifying import Types
 from shelfbridge.cli.options import (
     Columns,
     Db,
@@ -14,6 +15,7 @@ from shelfbridge.cli.options import (
     OutFile,
     Parameters,
     Ranker,
+    Rates,
     Scheduler,
     Seed,
     Source,
@@ -27,6 +29,10 @@ app = Typer()
 
 Rivals = Annotated[list[str], Argument(help="One or more rivals: stored shops or catalogue files.")]
 Currency = Annotated[str, Option(help="The currency of prices that name none, such as USD.")]
+Top = Annotated[int | None, Option(help="Only the first rows.")]
+Encodings = Annotated[
+    str, Option(help="The shops' text encoding, or one for each, as utf-8,windows-1252.")
+]
 Page = Annotated[Path, Option(help="The .html file to write.")]
 Feedback = Annotated[
     str | None,
@@ -52,18 +58,48 @@ def report(
     theirs: Rivals,
     out: Page,
     categories: Categories = None,
+    types: Types = None,
     feedback: Feedback = None,
     currency: Currency = "",
+    rates: Rates = None,
     note: Annotated[str, Option(help="A line for the top of the page.")] = "",
     encoder: Encoder = None,
     ranker: Ranker = None,
     jobs: Jobs = None,
     columns: Columns = None,
+    encoding: Encodings = "utf-8",
     db: Db = None,
 ) -> None:
     """Write gaps, overlap, prices, changes and links as one page to look at."""
     show(shelfbridge.report(ours, *theirs, **options(context)))
     print(f"Open {out} in a browser.")
+
+
+@app.command()
+def mix(
+    context: Context,
+    ours: Source,
+    theirs: Rivals,
+    by: Annotated[
+        str | None, Option(help="Split each type by price, colour, size, brand or gender.")
+    ] = None,
+    top: Top = None,
+    categories: Categories = None,
+    types: Types = None,
+    feedback: Feedback = None,
+    currency: Currency = "",
+    rates: Rates = None,
+    encoder: Encoder = None,
+    jobs: Jobs = None,
+    columns: Columns = None,
+    encoding: Encodings = "utf-8",
+    out: OutFile = None,
+    db: Db = None,
+) -> None:
+    """Set our range beside the rivals', type by type, the largest opening first."""
+    table = shelfbridge.mix(ours, *theirs, **options(context))
+    shown = ["score", "reason", "our_median_price", "their_median_price", "price_index"]
+    show(table[[*shown, *(["rival"] if theirs[1:] else [])]].dropna(axis=1, how="all"), out)
 
 
 @app.command()
@@ -74,20 +110,23 @@ def gaps(
     view: Annotated[
         str, Option(help="products, brands, clusters, only-ours, overlap or prices.")
     ] = "products",
-    top: Annotated[int | None, Option(help="Only the first rows.")] = None,
+    top: Top = None,
     categories: Categories = None,
+    types: Types = None,
     feedback: Feedback = None,
     currency: Currency = "",
+    rates: Rates = None,
     encoder: Encoder = None,
     ranker: Ranker = None,
     jobs: Jobs = None,
     columns: Columns = None,
+    encoding: Encodings = "utf-8",
     out: OutFile = None,
     db: Db = None,
 ) -> None:
     """Rank the rivals' products that we should consider stocking."""
     table = shelfbridge.gaps(ours, *theirs, **options(context))
-    if "reason" in table:
+    if "nearest" in table:
         table = table[["id", "score", "title", "reason", *(["rival"] if theirs[1:] else [])]]
     show(table, out)
 

@@ -9,7 +9,7 @@ from dataset.errors import InputError
 from dataset.location import DEFAULT_STORE, STORE_VARIABLE
 from shelfbridge.defaults import DEFAULT_ENCODER
 
-_ASSIGNMENTS = {"columns", "parameters"}
+_ASSIGNMENTS = {"columns", "parameters", "rates"}
 
 Source = Annotated[str, Argument(help="A stored shop's name, or a catalogue file or its URL.")]
 Db = Annotated[
@@ -37,6 +37,12 @@ Columns = Annotated[
         "--column",
         metavar="NAME=HEADER",
         help="Which of a file's columns to read as NAME, as title=Bezeichnung; repeatable.",
+    ),
+]
+Rates = Annotated[
+    list[str] | None,
+    Option(
+        "--rate", metavar="CODE=RATE", help="A currency's worth in ours, as EUR=1.08; repeatable."
     ),
 ]
 Links = Annotated[

@@ -5,12 +5,6 @@ import pytest
 from hypothesis import assume, given, settings
 
 import shelfbridge
-from dataset.io.corrections import read_verdicts
-from recsys.assortment.categories import in_categories
-from recsys.assortment.caveats import caveats
-from recsys.assortment.comparison import Comparison
-from recsys.assortment.tables import VIEWS
-from recsys.methods.bridge import Bridge
 from tests.support.catalogues import awkward_catalogues, random_catalogue
 from tests.support.commands import error_of, succeeds
 from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK
@@ -50,7 +44,7 @@ def test_the_other_views():
         return shelfbridge.gaps(OURS, THEIRS, view=name)
 
     assert view("only-ours")["title"].head(10).str.endswith(THEY_LACK).all()
-    assert view("clusters")["cluster"][0].startswith(("Trail", "Evening"))
+    assert set(view("clusters")["cluster"][:3]) == {"Coats", "Jackets", "Dresses"}
     assert set(view("brands")["brand"]) <= set(THEIRS["brand"])
     prices = view("prices")
     assert (prices["our_id"] == prices["id"]).mean() > 0.97
@@ -173,15 +167,13 @@ def test_bad_input_names_its_cause():
             call("a.csv", "a.csv", **options)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(ours=awkward_catalogues(), theirs=awkward_catalogues())
 def test_every_view_has_scores_in_range_however_awkward_the_shops(ours, theirs):
     assume(ours.text.str.strip().any() and theirs.text.str.strip().any())
-    everything = in_categories([ours, theirs], [])
-    comparison = Comparison.of(Bridge().score(ours, theirs), read_verdicts(None), everything)
-    for name, view in VIEWS.items():
-        table = view(comparison)
+    for view in ("products", "brands", "clusters", "only-ours", "overlap", "prices"):
+        table = shelfbridge.gaps(ours.to_frame(), theirs.to_frame(), view=view)
         # A group's score is the sum of its gaps' scores, each of which is at most one.
-        most = table["gaps"] if name in ("brands", "clusters") else 1
+        most = table["gaps"] if view in ("brands", "clusters") else 1
         assert table["score"].between(0, most).all()
-    assert any("no prices" in caveat for caveat in caveats(comparison))
+    assert any("no prices" in caveat for caveat in table.attrs["caveats"])

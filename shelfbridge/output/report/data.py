@@ -7,19 +7,23 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.columns import is_filled
-from recsys.assortment.caveats import caveats
-from recsys.assortment.comparison import Comparison, Range
-from recsys.assortment.tables import cluster_table, gap_table, only_ours_table, overlap_table
+from recsys.assortment.caveats import report_caveats
+from recsys.assortment.comparison import LinkedComparison
+from recsys.assortment.prices import overlap_table
+from recsys.assortment.ranges import Range
+from recsys.assortment.tables import cluster_table, gap_table, only_ours_table, selected_pairs
 from recsys.matching import SAME
 
 _SHOWN = ["id", "title", "brand", "categories", "price", "currency", "url", "image"]
 
 
-def rival_data(comparison: Comparison, changes: pd.DataFrame | None) -> dict[str, Any]:
+def rival_data(comparison: LinkedComparison, changes: pd.DataFrame | None) -> dict[str, Any]:
     ours, theirs, links = comparison.ours, comparison.theirs, comparison.links
-    overlap = overlap_table(comparison)
+    matches = comparison.matches
+    overlap = selected_pairs(overlap_table(matches), matches, ours.selected, theirs.selected)
+    overlap = overlap[overlap["relation"] == SAME].drop_duplicates(["our_id", "id"])
     verdicts = comparison.verdicts
-    notes = list(caveats(comparison))
+    notes = list(report_caveats(comparison))
     if not any(is_filled(side.shop.products["image"]).any() for side in (ours, theirs)):
         notes.append("Neither shop gives pictures, so products are shown by their initials.")
     return {
@@ -54,7 +58,7 @@ def rival_data(comparison: Comparison, changes: pd.DataFrame | None) -> dict[str
 
 def _shop(side: Range) -> dict[str, Any]:
     columns = {name: _cells(side.shop.products[name]) for name in _SHOWN}
-    extras = {"brandKey": side.shop.brand_keys.tolist(), "cluster": side.clusters.tolist()}
+    extras = {"brandKey": side.shop.brand_keys.tolist(), "cluster": side.types.tolist()}
     return {"name": side.shop.name, **columns, **extras}
 
 
@@ -75,7 +79,7 @@ def _gaps(table: pd.DataFrame, seller: Catalogue, lacker: Catalogue) -> list[dic
 def _changes(changes: pd.DataFrame, theirs: Range) -> list[dict[str, Any]]:
     """A dropped product has the row -1, and no category to leave it out by."""
     rows = theirs.shop.rows_of(changes["id"])
-    shown = (rows < 0) | theirs.wanted[rows]
+    shown = (rows < 0) | theirs.selected[rows]
     return _records(row=rows[shown], **changes[shown])
 
 

@@ -10,14 +10,14 @@ from importlib.resources import files
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from recsys.assortment.comparison import Comparison
+from recsys.assortment.comparison import LinkedComparison
 from shelfbridge.output.report.data import rival_data
 
 _SCRIPTS = ("elements", "products", "corrections", "gaps", "prices", "map", "search", "main")
 
 
 def report_page(
-    comparisons: Sequence[Comparison], changes: Sequence[pd.DataFrame | None], note: str
+    comparisons: Sequence[LinkedComparison], changes: Sequence[pd.DataFrame | None], note: str
 ) -> tuple[str, pd.DataFrame]:
     """The page, and the counts of its summary."""
     rivals = [rival_data(*rival) for rival in zip(comparisons, changes, strict=True)]

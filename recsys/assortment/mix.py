@@ -1,0 +1,136 @@
+"""The range plan: for each type, our products and prices beside a rival's."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dataset.columns import TEXT
+from recsys.assortment.comparison import Comparison
+from recsys.assortment.openings import score_openings
+from recsys.assortment.phrases import percent, sold_by_both
+from recsys.assortment.prices import price_index, price_table
+from recsys.assortment.ranges import Range
+from recsys.assortment.segments import Split
+from recsys.assortment.types import UNKNOWN
+from recsys.core.arrays import Mask
+
+_WHOLE = "all"
+"""The one segment of a type that is not split."""
+_KEY = ["type", "segment"]
+_STATISTICS = {
+    "entry_price": ("price", "min"),
+    "median_price": ("price", "median"),
+    "top_price": ("price", "max"),
+    "marked_down": ("marked_down", "mean"),
+    "sold_out": ("sold_out", "mean"),
+}
+_SIDES = ("our", "their")
+_COLUMNS = [
+    *("ours", "theirs", "score", "reason", "shared"),
+    *(f"{side}_{name}" for name in ("share", *_STATISTICS) for side in _SIDES),
+    *("price_index", "our_currency", "their_currency", "rival"),
+]
+
+
+def mix_table(comparisons: Sequence[Comparison], split: Split | None = None) -> pd.DataFrame:
+    """A row for each type, or segment of one, and each rival; the largest opening first."""
+    ranges = [comparisons[0].ours, *(comparison.theirs for comparison in comparisons)]
+    ours, *rivals = split.segments(ranges) if split else [None] * len(ranges)
+    table = pd.concat(
+        _rival_rows(comparison, ours, theirs)
+        for comparison, theirs in zip(comparisons, rivals, strict=True)
+    )
+    table = table.sort_values(["score", "p_value", *_KEY], ascending=[False, True, True, True])
+    table = table.reset_index()
+    table["reason"] = pd.array([_reason(row, split) for row in table.itertuples()], TEXT)
+    if split is None:
+        return table[["type", *_COLUMNS]]
+    return table[[*_KEY, *_COLUMNS]].rename(columns={"segment": split.column})
+
+
+def type_openings(ours: Range, theirs: Range, matched: Mask) -> pd.DataFrame:
+    """By type, over the whole ranges: `ours`, `theirs`, and what `score_openings` gives."""
+    sizes = len(ours.shop), len(theirs.shop)
+    return _openings(_members(ours), _members(theirs), sizes, matched).droplevel("segment")
+
+
+def _rival_rows(
+    comparison: Comparison, our_segments: pd.Series | None, their_segments: pd.Series | None
+) -> pd.DataFrame:
+    ranges = comparison.ours, comparison.theirs
+    ours, theirs = (
+        _members(owner, segments).query("selected")
+        for owner, segments in zip(ranges, (our_segments, their_segments), strict=True)
+    )
+    sizes = len(comparison.ours.shop), len(comparison.theirs.shop)
+    matched = comparison.theirs.mask(comparison.possible_matches.columns)
+    table = _openings(ours, theirs, sizes, matched)
+    shared = theirs[theirs["row"].isin(comparison.matches.same.columns)].groupby(_KEY).size()
+    table["shared"] = shared.reindex(table.index, fill_value=0)
+    for side, owner, members in zip(_SIDES, ranges, (ours, theirs), strict=True):
+        statistics = members.groupby(_KEY).agg(**_STATISTICS).round(4)
+        table = table.join(statistics.add_prefix(f"{side}_"))
+        table[f"{side}_share"] = (table[f"{side}s"] / len(owner.shop)).round(4)
+        table[f"{side}_currency"] = owner.currency
+    prices = price_table(comparison.matches)
+    prices = prices.assign(row=comparison.theirs.shop.rows_of(prices["id"]))
+    by_key = prices.merge(theirs[["row", *_KEY]], on="row").groupby(_KEY)
+    indexes = {key: round(price_index(rows), 4) for key, rows in by_key}
+    return table.assign(
+        price_index=[indexes.get(key, np.nan) for key in table.index],
+        rival=comparison.theirs.shop.name,
+    )
+
+
+def _members(owner: Range, segments: pd.Series | None = None) -> pd.DataFrame:
+    """A row for each product and each segment that it has variants in."""
+    offers = owner.offers.assign(
+        row=owner.variant_rows, segment=_WHOLE if segments is None else segments
+    )
+    members = offers.groupby(["row", "segment"], as_index=False).agg(
+        {"price": "min", "marked_down": "max", "sold_out": "min"}
+    )
+    rows = members["row"].to_numpy()
+    return members.assign(type=owner.types.array.take(rows), selected=owner.selected[rows])
+
+
+def _openings(
+    ours: pd.DataFrame, theirs: pd.DataFrame, sizes: tuple[int, int], matched: Mask
+) -> pd.DataFrame:
+    """From both shops' members, their numbers of products, and which of theirs we may sell."""
+    theirs = theirs.assign(matched=matched[theirs["row"]])
+    counts = theirs.groupby(_KEY).agg(theirs=("row", "size"), matched=("matched", "sum"))
+    counts = counts.join(ours.groupby(_KEY).agg(ours=("row", "size")), how="outer")
+    counts = counts.fillna(0).astype(int)
+    types, segments = (counts.index.get_level_values(level) for level in _KEY)
+    # Products that state no colour may be of any, so our range counts as that much smaller.
+    stated = (ours["segment"] != "").groupby([ours["type"], ours["row"]]).any().astype(float)
+    stated_share = stated.groupby("type").mean().reindex(types, fill_value=1)
+    our_size = sizes[0] * np.asarray(stated_share, np.float64)
+    is_known = (types != UNKNOWN) & (segments != "") & (our_size > 0)
+    known = counts[is_known]
+    # A product that we carry under another type or segment is still not missing.
+    carried = known[["ours", "matched"]].max(axis=1)
+    scores = score_openings(carried, known["theirs"], our_size[is_known], sizes[1])
+    return counts.join(scores).fillna({"score": 0.0}).assign(is_known=is_known)
+
+
+def _reason(row: Any, split: Split | None) -> str:
+    name = "Products of unknown type" if row.type == UNKNOWN else row.type
+    if split and row.segment:
+        name = split.phrase.format(name, row.segment)
+    elif split:
+        name = f"{name} of unknown {split.noun}"
+    if row.score and row.ours:
+        return (
+            f"{name}: they sell {row.theirs:,} ({percent(row.their_share)} of their range), "
+            f"we sell {row.ours:,} ({percent(row.our_share)} of ours)."
+        )
+    counts = f"{name}: {sold_by_both(row.theirs, row.ours)}"
+    if split and row.segment and row.type != UNKNOWN and not row.is_known:
+        return f"{name}: they sell {row.theirs:,}; ours do not say."
+    if row.shared > row.ours:
+        return f"{counts}, but we list {row.shared:,} of theirs otherwise."
+    return f"{counts}."

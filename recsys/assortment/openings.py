@@ -1,0 +1,40 @@
+"""Openings: the groups of products of which they sell more than we do, beyond size and chance."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from recsys.assortment.config import CONFIG
+from recsys.core.arrays import Floats
+
+
+def score_openings(
+    ours: pd.Series, theirs: pd.Series, our_size: Floats, their_size: int
+) -> pd.DataFrame:
+    """From each group's products in both shops, and the sizes of the ranges they were counted in.
+
+    `coverage` is our share of range over theirs, up to 1. `score` is their share, times the Poisson
+    deviance of that coverage: all of it if we sell none, a seventh if we have half their share.
+    It is zero unless the group is an opening.
+    """
+    from scipy.stats import false_discovery_control  # slow to import
+
+    size_ratio = our_size / their_size
+    # As many products as they have is no opening, however large the rest of our range.
+    expected = theirs * np.minimum(size_ratio, 1)
+    coverage = (ours / expected).clip(upper=1).where(expected > 0, 1.0)
+    # If both ranges had one mix, a group's products would fall to each shop by its size.
+    p_value = _binomial_cdf(ours, ours + theirs, size_ratio / (1 + size_ratio))
+    adjusted = false_discovery_control(p_value) if len(p_value) else p_value
+    # That we sell next to none matters however many other groups were tested.
+    significant = (
+        np.where(coverage < CONFIG.token_coverage, p_value, adjusted) < CONFIG.significance
+    )
+    deviance = 1 - coverage + special.xlogy(coverage, coverage)
+    is_opening = significant & (coverage < CONFIG.max_coverage)
+    score = (theirs / their_size * deviance).where(is_opening, 0.0)
+    return pd.DataFrame({"score": score, "coverage": coverage, "p_value": p_value})
+
+
+def _binomial_cdf(successes: pd.Series, trials: pd.Series, probability: Floats) -> Floats:
+    return np.asarray(special.bdtr(successes.to_numpy(int), trials.to_numpy(int), probability))

@@ -1,0 +1,139 @@
+"""Our shop and its rivals, taken only as far as a command needs: loaded, typed, matched, linked."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from dataset.catalogue import Catalogue
+from dataset.errors import InputError
+from dataset.io.headers import ColumnMapping
+from dataset.location import Location
+from recsys.assortment.categories import select
+from recsys.assortment.comparison import Comparison, LinkedComparison
+from recsys.assortment.prices import in_one_currency
+from recsys.assortment.ranges import Range
+from recsys.assortment.types import classify
+from recsys.core.arrays import Mask
+from recsys.matching import Matches, match, within
+from recsys.methods.bridge import Bridge
+from shelfbridge.api.classifying import type_corrections
+from shelfbridge.api.feedback import verdicts_for
+from shelfbridge.api.linking import check_signals
+from shelfbridge.api.models import open_encoder, with_models
+from shelfbridge.api.sources import PathLike, Source, open_source, trends_of
+from shelfbridge.parallel import workers
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Shops:
+    """The fields are the options of `mix`, `gaps` and `report`. In every list, ours is first."""
+
+    sources: Sequence[Source]
+    categories: Sequence[str]
+    types: Source | None
+    feedback: Source | None
+    currency: str
+    rates: Mapping[str, float | str] | None
+    encoder: str | None
+    jobs: int | None
+    columns: ColumnMapping | None
+    encoding: str
+    db: Location
+
+    @cached_property
+    def catalogues(self) -> list[Catalogue]:
+        """Whole, as corrections may name products that are no longer published."""
+        if len(self.sources) < 2:
+            raise InputError("name at least one rival to compare with")
+        names = ["our shop", *["the rival"] * len(self.sources[1:])]
+        with workers(self.jobs):
+            ours, *rivals = (
+                open_source(
+                    source,
+                    self.db,
+                    name,
+                    columns=self.columns,
+                    encoding=encoding,
+                    only_source=False,
+                ).catalogue
+                for source, name, encoding in zip(
+                    self.sources, names, self._encodings(), strict=True
+                )
+            )
+        return [ours, *_named_apart(rivals)]
+
+    @cached_property
+    def published(self) -> list[Catalogue]:
+        shops = [shop.published() for shop in self.catalogues]
+        for shop in shops:
+            if not len(shop):
+                raise InputError(f"{shop.name} has no published products")
+            check_signals(shop, Bridge(), "a comparison")
+        return in_one_currency(shops, self.currency, self.rates)
+
+    @cached_property
+    def attributes(self) -> list[pd.DataFrame]:
+        corrections = type_corrections(self.types, self.catalogues)
+        with workers(self.jobs):
+            return classify(self.published, open_encoder(self.encoder, self.jobs), corrections)
+
+    @cached_property
+    def selected(self) -> list[Mask]:
+        types = [table["type"] for table in self.attributes] if self.categories else None
+        selections = select(self.published, self.categories, types)
+        for selection in selections:
+            if selection.description:
+                logger.info("%s", selection.description)
+        return [selection.products for selection in selections]
+
+    @cached_property
+    def verdicts(self) -> list[pd.DataFrame]:
+        """For each rival."""
+        (whole, *whole_rivals), (ours, *rivals) = self.catalogues, self.published
+        verdicts = verdicts_for(self.feedback, whole, whole_rivals)
+        return [within(v, ours, rival) for v, rival in zip(verdicts, rivals, strict=True)]
+
+    def matches(self) -> list[Matches]:
+        ours, *rivals = self.published
+        with workers(self.jobs):
+            return [match(ours, rival, v) for rival, v in zip(rivals, self.verdicts, strict=True)]
+
+    def comparisons(self) -> list[Comparison]:
+        ours, *rivals = map(Range, self.published, self.attributes, self.selected)
+        return [
+            Comparison(ours, rival, matches)
+            for rival, matches in zip(rivals, self.matches(), strict=True)
+        ]
+
+    def linked_comparisons(self, ranker: PathLike | None) -> list[LinkedComparison]:
+        comparisons = self.comparisons()
+        bridge = with_models({"bridge": Bridge()}, self.encoder, ranker, self.jobs)["bridge"]
+        our_trends, *their_trends = (trends_of(source, self.db) for source in self.sources)
+        linked = []
+        with workers(self.jobs):
+            for c, trends, verdicts in zip(comparisons, their_trends, self.verdicts, strict=True):
+                ours, theirs = replace(c.ours, trends=our_trends), replace(c.theirs, trends=trends)
+                scored = bridge.score(ours.shop, theirs.shop, c.matches)
+                linked.append(
+                    LinkedComparison.of(Comparison(ours, theirs, c.matches), scored, verdicts)
+                )
+        return linked
+
+    def _encodings(self) -> list[str]:
+        encodings = [name.strip() for name in self.encoding.split(",")]
+        if len(encodings) not in (1, len(self.sources)):
+            raise InputError(f"give one encoding, or one for each of the {len(self.sources)} shops")
+        return encodings * (len(self.sources) // len(encodings))
+
+
+def _named_apart(rivals: list[Catalogue]) -> list[Catalogue]:
+    names = [rival.name for rival in rivals]
+    return [
+        replace(rival, name=f"{rival.name} {number}") if names.count(rival.name) > 1 else rival
+        for number, rival in enumerate(rivals, start=1)
+    ]
