@@ -76,7 +76,9 @@ def _labels_named(names: Sequence[str], labels: list[str]) -> set[str]:
         found = {label for label, path in paths.items() if asked and has_path(path, asked)}
         found |= {name} & paths.keys()
         if not found:
-            raise InputError(f"none of these shops has a category {name!r}; `status` lists them")
+            raise InputError(
+                f"none of these shops has a category {name!r}; `status --categories` lists them"
+            )
         named |= found
     return named
 

@@ -27,7 +27,9 @@ def trends(shop: Catalogue, events: pd.DataFrame, observations: pd.DataFrame) ->
     ids = pd.Index(shop.ids, name="id")
     variants = shop.variants[shop.variants["published"]]
     variant_counts = variants["product_id"].value_counts()
-    share = (1 / events["id"].map(variant_counts)).where(events["variant_id"] != "", 1.0)
+    share = (1 / events["id"].map(variant_counts).astype(float)).where(
+        events["variant_id"] != "", 1.0
+    )
     earlier_price = events["old_price"].fillna(0).groupby([events[c] for c in _VARIANT]).cummax()
     at_full_price = _markdown(events["new_price"], events["list_price"], earlier_price) == 0
     by_product = observations[observations["variant_id"] == ""].set_index("id")
