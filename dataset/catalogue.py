@@ -15,6 +15,8 @@ from scipy import sparse
 from dataset.columns import (
     COLUMNS,
     LINK_COLUMNS,
+    PRODUCT_PREFIX,
+    SUMMARY_COLUMNS,
     TEXT,
     VARIANT_SCHEMA,
     Columns,
@@ -36,6 +38,7 @@ from dataset.product import CATEGORY_SEPARATOR, FILLER, Product
 from dataset.variants import (
     flattened,
     nested,
+    orderable,
     summarised,
     with_replaced_variants,
     with_simple_products,
@@ -69,6 +72,7 @@ class Catalogue:
         given |= complete(given)
         if len(listed := flattened(given["variants"])):
             given |= summarised(given, listed)
+        given["available"] = orderable(given)
         del listed
         is_sorted = as_series(given["id"]).is_monotonic_increasing
         order = None if is_sorted else pc.sort_indices(given["id"])
@@ -94,6 +98,22 @@ class Catalogue:
             as_series, lists_by_id(self.ids, links["source"], links["target"], links["kind"])
         )
         return self.products.assign(related=related, related_kinds=kinds)[list(COLUMNS)]
+
+    def to_variant_frame(self) -> pd.DataFrame:
+        """One row a variant, beside its product's `id` and other columns."""
+        variants = self.variants.rename(columns={"id": "variant_id"})
+        rows = self.rows_of(variants.pop("product_id"))
+        products = self.to_frame().drop(columns="variants").take(rows).reset_index(drop=True)
+        own = products[list(SUMMARY_COLUMNS)]
+        shared = products.drop(columns=own.columns)
+        first = shared[["id", "title"]]
+        parts = [
+            first,
+            variants,
+            shared.drop(columns=first.columns),
+            own.add_prefix(PRODUCT_PREFIX),
+        ]
+        return pd.concat(parts, axis="columns")
 
     @cached_property
     def variants(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The catalogue columns as DataFrame types, derived from `Product`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import TypeAlias, get_type_hints
 
@@ -40,6 +40,10 @@ SCHEMA = _schema(Product)
 COLUMNS = {field.name: _DTYPES[field.type] for field in SCHEMA}
 REQUIRED_COLUMNS = ("id", "title")
 LINK_COLUMNS = ("related", "related_kinds")
+SUMMARY_COLUMNS = tuple(name for name in VARIANT_SCHEMA.names if name in COLUMNS and name != "id")
+"""Those that both a product and a variant have."""
+PRODUCT_PREFIX = "product_"
+"""Marks the product's own value of such a column, in a table with a row for each variant."""
 _LARGE_BYTES = 2**24
 
 Rows = NDArray[np.intp]
@@ -47,15 +51,18 @@ Columns = dict[str, pa.ChunkedArray]
 Texts: TypeAlias = pd.Series | pa.ChunkedArray
 
 
-def complete(columns: Columns) -> Columns:
-    """All catalogue columns with their types; those not given hold `Product`'s defaults."""
-    blank, size = Product(id="", title=""), len(columns["id"])
-    return {
-        field.name: columns[field.name].cast(field.type)
-        if field.name in columns
-        else pa.chunked_array([pa.repeat(pa.scalar(getattr(blank, field.name), field.type), size)])
-        for field in SCHEMA
-    }
+def complete(columns: Columns, schema: pa.Schema = SCHEMA) -> Columns:
+    """All columns of a product or variant, typed, with the defaults for what is not given."""
+    blank, size = Product("", "") if schema is SCHEMA else Variant(""), len(columns["id"])
+
+    def filled(field: pa.Field) -> pa.ChunkedArray:
+        default = pa.scalar(getattr(blank, field.name), field.type)
+        if field.name not in columns:
+            return pa.chunked_array([pa.repeat(default, size)])
+        column = columns[field.name].cast(field.type)
+        return column.fill_null(default) if column.null_count and default.is_valid else column
+
+    return {field.name: filled(field) for field in schema}
 
 
 def as_series(column: pa.Array | pa.ChunkedArray) -> pd.Series:
@@ -72,10 +79,17 @@ def as_columns(frame: pd.DataFrame) -> Columns:
 
 
 def product_columns(products: Sequence[Product]) -> Columns:
-    values = {name: [getattr(product, name) for product in products] for name in COLUMNS}
+    return {
+        field.name: pa.chunked_array([[getattr(p, field.name) for p in products]], field.type)
+        for field in SCHEMA
+        if field.name != "variants"
+    } | {"variants": variant_lists(product.variants for product in products)}
+
+
+def variant_lists(lists: Iterable[Iterable[Variant]]) -> pa.ChunkedArray:
     fields = attrgetter(*VARIANT_SCHEMA.names)
-    values["variants"] = [list(map(fields, variants)) for variants in values["variants"]]
-    return {field.name: pa.chunked_array([values[field.name]], field.type) for field in SCHEMA}
+    values = [list(map(fields, variants)) for variants in lists]
+    return pa.chunked_array([values], VARIANT_LIST.pyarrow_dtype)
 
 
 def pop_sorted(columns: Columns, name: str, order: pa.Array | None) -> pa.Array:

@@ -1,6 +1,8 @@
 """The record that every spider and reader produces."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 ALSO_SHOPPED = "also_shopped"
 """The kind of a link whose source does not state one."""
@@ -68,3 +70,17 @@ class Product:
     list_price: float | None = None
     published: bool = True
     variants: tuple[Variant, ...] = ()
+
+    def offered_as(self, variants: Sequence[Variant]) -> Self:
+        """With these variants; but one alone that has no options is the product itself."""
+        if len(variants) != 1 or variants[0].options:
+            return replace(self, variants=tuple(variants))
+        (only,) = variants
+        return replace(
+            self,
+            sku=only.sku,
+            gtin=only.gtin,
+            price=only.price,
+            list_price=only.list_price,
+            available=only.available,
+        )

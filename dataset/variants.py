@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dataset.columns import VARIANT_SCHEMA, Columns, Rows, ranks
+from dataset.columns import SUMMARY_COLUMNS, VARIANT_SCHEMA, Columns, Rows, ranks
+from dataset.normalize.options import find_contents
 
 _SHARED_COLUMNS = ("size", "colour")
 
@@ -31,7 +32,7 @@ def nested(variants: pa.Table, products: int) -> pa.ChunkedArray:
         numbered = [f"{name} ({n})".lstrip() if n > 1 else name for name, n in ids]
         place = variants.schema.get_field_index("id")
         return nested(variants.set_column(place, "id", pa.array(numbered)), products)
-    ends = np.searchsorted(variants["row"].to_numpy(), np.arange(products + 1))
+    ends = np.searchsorted(variants["row"].cast(pa.int64()).to_numpy(), np.arange(products + 1))
     fields = [variants[f.name].cast(f.type).combine_chunks() for f in VARIANT_SCHEMA]
     items = pa.StructArray.from_arrays(fields, fields=list(VARIANT_SCHEMA))
     return pa.chunked_array([pa.ListArray.from_arrays(pa.array(ends, pa.int32()), items)])
@@ -52,7 +53,7 @@ def summarised(products: Columns, variants: pa.Table) -> Columns:
 
     prices = variants["price"].fill_null(np.nan).to_numpy()
     order = np.lexsort([np.where(prices > 0, prices, np.inf), rows])
-    cheapest = variants.take(_first_of_each(rows, order, size))
+    cheapest = variants.take(first_of_each(rows, order, size))
     is_priced = _any(rows, ~np.isnan(prices), size)
     is_paid = pc.greater(cheapest["price"], 0)
     in_stock = variants["available"]
@@ -73,18 +74,17 @@ def summarised(products: Columns, variants: pa.Table) -> Columns:
         differs = pc.not_equal(variants[name], cheapest[name].take(rows)).to_numpy()
         shared = first_filled(cheapest[name], products[name])
         summary[name] = pc.if_else(_any(rows, differs, size), "", shared)
-    return summary
+    return summary | {"available": orderable(products | summary)}
 
 
 def with_replaced_variants(products: Columns, variants: pa.Table) -> Columns:
     """`summarised`, where a product's only variant, if it has no id, is the product itself."""
     size, rows = len(products["id"]), variants["row"].to_numpy()
     is_simple = pc.equal(variants["id"], "").to_numpy() & (np.bincount(rows)[rows] == 1)
-    simple = variants.take(_first_of_each(rows, np.flatnonzero(is_simple), size))
+    simple = variants.take(first_of_each(rows, np.flatnonzero(is_simple), size))
     own = {
         name: pc.if_else(simple["row"].is_valid(), simple[name], products[name])
-        for name in VARIANT_SCHEMA.names
-        if name in products and name != "id"
+        for name in SUMMARY_COLUMNS
     }
     return own | summarised(products | own, variants.filter(~is_simple))
 
@@ -97,20 +97,29 @@ def with_simple_products(products: Columns) -> pa.Table:
         name: products[name].take(rows) if name in products else pa.repeat("", len(rows))
         for name in VARIANT_SCHEMA.names
     }
+    sizes = own["size"].unique()
+    contents = pa.array(map(find_contents, sizes.to_pylist()), pa.string())
+    own["pack_quantity"] = contents.take(pc.index_in(own["size"], sizes))
     simple = pa.table(own | {"id": pa.repeat("", len(rows)), "row": rows}).cast(listed.schema)
     return pa.concat_tables([listed, simple]).sort_by("row") if len(listed) else simple
 
 
-def first_filled(texts: pa.ChunkedArray, others: pa.ChunkedArray) -> pa.ChunkedArray:
-    is_filled = pc.not_equal(texts, "").fill_null(False)
-    return pc.if_else(is_filled, texts, others.cast(texts.type)).fill_null("")
+def first_filled(texts: pa.ChunkedArray, *others: pa.ChunkedArray) -> pa.ChunkedArray:
+    for other in others:
+        texts = pc.if_else(pc.not_equal(texts, "").fill_null(False), texts, other.cast(texts.type))
+    return texts.fill_null("")
+
+
+def orderable(products: Columns) -> pa.ChunkedArray:
+    """`available`, which an unpublished product never is."""
+    return pc.and_kleene(products["available"], products["published"])
 
 
 def _any(rows: Rows, flags: np.ndarray, products: int) -> np.ndarray:
     return np.bincount(rows[flags], minlength=products) > 0
 
 
-def _first_of_each(rows: Rows, order: Rows, products: int) -> pa.Array:
+def first_of_each(rows: Rows, order: Rows, products: int) -> pa.Array:
     """Where each product's first variant in `order` stands; null for a product without any."""
     first = np.full(products, -1)
     owners, starts = np.unique(rows[order], return_index=True)

@@ -1,5 +1,6 @@
 """Cells of any type as Arrow text or lists of text, and how CSV spells lists and formulas."""
 
+import json
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -21,6 +22,8 @@ FORMULA = r"^'*[=+\-@\t\r]"
 GUARDED = r"""^(?:'+[=+\-@\t\r]|="[^"]*"$)"""
 """Cells that `unguard_formula` changes. Some programs write ="007" to keep the zeros."""
 
+FORMULA_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!")
+
 _BAR = re.compile(r"(?<!\\)(\\*+)\|")
 _TRAILING_BACKSLASHES = re.compile(r"(?<!\\)\\++\Z")
 
@@ -37,6 +40,17 @@ def from_values(cells: Sequence[Any]) -> pa.Array:
     if has_lists:
         return pa.array(map(_items, cells), TEXT_LIST)
     return pa.array(map(text_of, cells), TEXT)
+
+
+def as_json(cells: Sequence[Any]) -> pa.Array:
+    """Lists of records as JSON text, in which nothing of a record is lost."""
+
+    def spelled(cell: Any) -> Any:
+        if not isinstance(cell, _LISTS):
+            return cell
+        return json.dumps(list(cell), default=text_of) if len(cell) else None
+
+    return from_values(list(map(spelled, cells)))
 
 
 def text_of(cell: Any) -> str:

@@ -1,7 +1,7 @@
 """Which of a file's headers stand for the columns that a reader wants."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -21,6 +21,15 @@ class Layout:
     required: Collection[str]
     signature: Collection[str] = ()
     """Headers that must all be there for a file to be of this kind; `a|b` is either."""
+    rename: Callable[[Sequence[str]], Sequence[str]] = list
+    """A header with the names that `columns` and `signature` use, where it has others."""
+    nested: Collection[str] = ()
+    """Headers whose cells are lists of records, which arrive as Arrow's or as JSON text."""
+    is_clean: bool = False
+    """Whether Shelfbridge wrote it, so that its text is taken as it stands."""
+
+    def keys_of(self, header: Sequence[str]) -> list[str]:
+        return list(map(header_key, self.rename(header)))
 
     def has_signature(self, keys: Collection[str]) -> bool:
         return all(any(header_key(name) in keys for name in m.split("|")) for m in self.signature)
@@ -51,6 +60,9 @@ class TableSpec:
         usual = (h for layout in self.layouts for names in layout.columns.values() for h in names)
         return set(map(header_key, [*usual, *self.choices.values()])) - {""}
 
+    def is_nested(self, name: str) -> bool:
+        return any(header_key(name) in layout.nested for layout in self.layouts)
+
     def fit(self, header: Sequence[str]) -> tuple[bool, int]:
         """Whether a row has the required columns, and how many columns it names at all."""
         layout, positions = self._best(header)
@@ -66,21 +78,23 @@ class TableSpec:
                 advice = "" if chosen else f"; name it with --column {column}=HEADER"
                 message = f"{source} has no {chosen or column!r} column (its columns: {listed})"
                 raise MissingColumnError(message + advice, header)
-        keys = list(map(header_key, header))
+        keys = layout.keys_of(header)
         for position in positions.values():
             if keys.count(keys[position]) > 1:
                 raise InputError(f"{source} has two columns named {header[position].strip()!r}")
         return layout, positions
 
     def _best(self, header: Sequence[str]) -> tuple[Layout, dict[str, int]]:
-        keys = list(map(header_key, header))
-        layout = next((x for x in self.layouts if x.has_signature(keys)), self.layouts[-1])
+        fitting = (x for x in self.layouts if x.has_signature(x.keys_of(header)))
+        layout = next(fitting, self.layouts[-1])
+        keys, own_keys = layout.keys_of(header), list(map(header_key, header))
         positions = {}
         for column in {**layout.columns, **self.choices}:
-            usual = layout.columns.get(column, ())
             chosen = self.choices.get(column)
-            names = [] if chosen == "" else [chosen, *usual] if chosen else usual
-            found = (i for name in names for i, key in enumerate(keys) if _matches(name, key))
+            usual = () if chosen == "" else layout.columns.get(column, ())
+            names = [(chosen, own_keys)] if chosen else []
+            names += [(name, keys) for name in usual]
+            found = (i for name, among in names for i, k in enumerate(among) if _matches(name, k))
             if (position := next(found, None)) is not None:
                 positions[column] = position
         return layout, positions

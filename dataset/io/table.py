@@ -5,7 +5,7 @@ import reprlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,19 @@ from dataset.io import cells
 from dataset.io.headers import Layout, TableSpec
 from dataset.normalize import numbers
 
+MAX_BAD_SHARE = 0.2
+"""Of a column's filled cells. More suggest that the column is not what its header says."""
+FEW_BAD_CELLS = 3
+"""So many are let through in a short file too, unless they are most of the column."""
+
 _TOTAL = re.compile(r"(?i)(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt|totale|totaal):?")
 _FIGURE = re.compile(r"[\W\d]*(?:(?:items|products|rows)\W*)?")
+
+
+class BadCells(NamedTuple):
+    cells: int
+    first: str
+    """The place of the first, and what is wrong with it."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,8 @@ class Table:
     """Whether the format suggests that the point in 1.234 is a decimal point."""
     skipped: Counter[str] = field(default_factory=Counter)
     """How many rows were left out, by reason."""
+    bad_cells: dict[str, BadCells] | None = None
+    """If given, a few unreadable cells in a column are left empty and noted here, not refused."""
 
     @classmethod
     def of(
@@ -74,6 +87,10 @@ class Table:
             place=lambda record: place(int(np.flatnonzero(keep)[record])),
             skipped=self.skipped + Counter({reason: int((~keep).sum())}),
         )
+
+    def take(self, records: np.ndarray) -> Self:
+        columns = {name: column.take(records) for name, column in self.columns.items()}
+        return replace(self, columns=columns, place=lambda n: self.place(int(records[n])))
 
     def is_list(self, column: str) -> bool:
         return column in self and cells.is_list(self.columns[column])
@@ -127,14 +144,32 @@ class Table:
         """Each distinct text through `parse`, whose ValueError is reported with the first place."""
         texts = self.text(column)
 
-        def located(text: str) -> Any:
+        problems: dict[str, ValueError] = {}
+
+        def value(text: str) -> Any:
             try:
                 return parse(text)
             except ValueError as problem:
-                record = pc.index(texts, pa.scalar(text, texts.type)).as_py()
-                raise self.error(record, f"{column} {reprlib.repr(text)} {problem}") from None
+                if self.bad_cells is None or isinstance(problem, numbers.AmbiguousError):
+                    raise InputError(f"{self.name}, {self._bad(column, text, problem)}") from None
+                problems[text] = problem
+                return None
 
-        return cells.map_distinct(texts, located, result or pa.float64())
+        values = cells.map_distinct(texts, value, result or pa.float64())
+        if problems and self.bad_cells is not None:
+            bad = pc.sum(pc.is_in(texts, pa.array(problems, texts.type))).as_py()
+            filled = pc.sum(pc.not_equal(texts, "")).as_py()
+            first = self._bad(column, *next(iter(problems.items())))
+            if bad > max(MAX_BAD_SHARE * filled, min(FEW_BAD_CELLS, len(self) / 2)):
+                others = f", nor can {bad - 1:,} more of its cells be read" if bad > 1 else ""
+                raise InputError(f"{self.name}, {first}{others}")
+            self.bad_cells[column] = BadCells(bad, first)
+        return values
+
+    def _bad(self, column: str, text: str, problem: ValueError) -> str:
+        texts = self.text(column)
+        record = pc.index(texts, pa.scalar(text, texts.type)).as_py()
+        return f"{self.place(record)}: {column} {reprlib.repr(text)} {problem}"
 
 
 def without_non_records(table: Table) -> Table:

@@ -132,7 +132,9 @@ def _records_as_json(lists: pa.ChunkedArray) -> pa.ChunkedArray:
     """Without their empty fields, and nothing for an empty list."""
 
     def spelled(records: list[dict[str, Any]]) -> str:
-        return _to_json([{k: v for k, v in r.items() if v not in (None, "")} for r in records])
+        return _to_json(
+            [{k: v for k, v in r.items() if v not in (None, "") or k == "id"} for r in records]
+        )
 
     is_filled = pc.greater(pc.list_value_length(lists), 0).combine_chunks()
     texts = pa.array(map(spelled, lists.filter(is_filled).to_pylist()), pa.string())

@@ -15,6 +15,12 @@ _FLAGS = {word: flag for flag, words in _WORDS.items() for word in words.split()
 _NAMESPACE_OR_SPACE = re.compile(r"^.*(?:schema\.org/|schema:|#)|[\s_-]|[/.!]$")
 
 
+UNPUBLISHED_STATUSES = (
+    "draft", "archived", "disabled", "inactive", "unpublished", "private", "hidden", "trash",
+    "deleted",
+)  # fmt: skip
+
+
 def find_availability(text: str) -> bool | None:
     return _FLAGS.get(_NAMESPACE_OR_SPACE.sub("", text.casefold()))
 

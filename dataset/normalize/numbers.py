@@ -23,6 +23,7 @@ _CODE_BY_SIGN = {
     "zł": "PLN", "kč": "CZK", "r$": "BRL", "us$": "USD", "ca$": "CAD", "au$": "AUD", "nz$": "NZD",
     "hk$": "HKD", "mx$": "MXN", "rmb": "CNY",
 } | {code.lower(): code for code in [*CURRENCY_CODES, *_NEWER_CODES]}  # fmt: skip
+_SHARED_SIGNS = {"$": "$", "¥": "¥", "￥": "¥", "kr": "kr", "rs": "Rs"}
 _WITHOUT_CENTS = {"CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "PYG", "VND"}
 _SIGNS = {*_CODE_BY_SIGN, *map(str.lower, SAFE_CURRENCY_SYMBOLS), "kr", "kr.", "rs", "rs."}
 _CURRENCY = r"(?:[^\d\s.,+−(-]{1,5}(?:(?<=\w)\.)?)"
@@ -43,6 +44,10 @@ _MAX_PRICE = 1e12
 _MAX_NUMBER_LENGTH = 400
 
 
+class AmbiguousError(ValueError):
+    """A text that reads two ways, which puts its whole column in doubt."""
+
+
 def parse_decimal(text: str, mark: str | None, *, signed: bool = False) -> float | None:
     """`mark` decides a text such as 1,234 that reads two ways."""
     if text.casefold() in NO_VALUE:
@@ -56,7 +61,9 @@ def parse_decimal(text: str, mark: str | None, *, signed: bool = False) -> float
         return readings[mark]
     if len(set(readings.values())) > 1:
         low, high = sorted(readings.values())
-        raise ValueError(f"could be {low:g} or {high:g}; write it without a thousands separator")
+        raise AmbiguousError(
+            f"could be {low:g} or {high:g}; write it without a thousands separator"
+        )
     return next(iter(readings.values()))
 
 
@@ -108,6 +115,19 @@ def currency_code(text: str) -> str:
     amount = _AMOUNT.fullmatch(text[:_MAX_NUMBER_LENGTH])
     signs = [*(amount.group(3, 1) if amount else ()), extract_currency_symbol(text, None) or ""]
     return next(filter(None, (_CODE_BY_SIGN.get(s.lower().rstrip(".")) for s in signs)), "")
+
+
+def currency_of(text: str) -> str:
+    """`currency_code`, or else the sign that several currencies share."""
+    amount = _AMOUNT.fullmatch(text[:_MAX_NUMBER_LENGTH])
+    signs = amount.group(3, 1) if amount else [text]
+    shared = (_SHARED_SIGNS.get(sign.lower().rstrip("."), "") for sign in signs)
+    return currency_code(text) or next(filter(None, shared), "")
+
+
+def is_currency_name(text: str) -> bool:
+    """Whether a text is a known code or sign, and nothing else."""
+    return text.lower().rstrip(".") in _CODE_BY_SIGN.keys() | _SHARED_SIGNS.keys()
 
 
 def _first_readings(text: str) -> Iterable[float]:

@@ -7,7 +7,17 @@ from dataset.normalize.text import category_path
 from dataset.platforms.fields import code, codes, count, dig, distinct, number, text, texts
 from dataset.product import Product
 
-_OWN_FIELDS = {"salesRank", "imUrl", "also_view", "also_buy", "main_cat", "parent_asin"}
+_OWN_FIELDS = {
+    "salesRank",
+    "imUrl",
+    "also_view",
+    "also_buy",
+    "main_cat",
+    "parent_asin",
+    "imageURLHighRes",
+    "tech1",
+    "similar_item",
+}
 _LINK_KINDS = {
     "also_viewed": ("also_viewed", "also_view"),
     "also_bought": ("also_bought", "also_buy"),

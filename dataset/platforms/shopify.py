@@ -1,11 +1,16 @@
 """Shopify's /products.json."""
 
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urljoin
 
+from dataset.normalize.options import variant_with
 from dataset.normalize.text import category_path
 from dataset.platforms.fields import code, dig, distinct, number, text
-from dataset.product import Product
+from dataset.product import Product, Variant
+
+NO_OPTION = ("default title", "default")
+"""The option value of a product that has no options."""
 
 
 def is_shopify_product(record: dict[str, Any]) -> bool:
@@ -13,23 +18,37 @@ def is_shopify_product(record: dict[str, Any]) -> bool:
 
 
 def shopify_product(record: dict[str, Any], shop_url: str = "") -> Product:
-    """One product with its variants folded in, at the lowest of their prices.
-
-    Its id is its handle, which Shopify's CSV export and its pages' links use too.
-    """
+    """Ids are those that Shopify's CSV export allows too: the handle, and the option values."""
     handle = code(record, "handle")
-    prices = map(number, dig(record, "variants", "price"))
-    in_stock = dig(record, "variants", "available")
-    return Product(
+    names = [text(option, "name") or text(option) for option in dig(record, "options")]
+    variants = [_variant(item, names) for item in dig(record, "variants") if isinstance(item, dict)]
+    is_hidden = record.get("published_at", "") is None
+    product = Product(
         id=handle,
         title=text(record, "title"),
         description=text(record, "body_html"),
         brand=text(record, "vendor"),
         categories=distinct([category_path([text(record, "product_type")])]),
-        price=min((price for price in prices if price is not None), default=None),
-        sku=code(record, "variants", "sku"),
-        gtin=code(record, "variants", "barcode"),
         url=shop_url and urljoin(shop_url, f"/products/{quote(handle)}"),
         image=code(record, "images", "src"),
-        available=any(in_stock) if in_stock else None,
+        published=not is_hidden and code(record, "status").lower() not in ("draft", "archived"),
+    )
+    return product.offered_as(variants)
+
+
+def _variant(record: dict[str, Any], names: list[str]) -> Variant:
+    values = [text(record, f"option{n}") for n in (1, 2, 3)]
+    options = zip(
+        [*names, "", "", ""], values if any(values) else [text(record, "title")], strict=False
+    )
+    variant = variant_with(option for option in options if option[1].lower() not in NO_OPTION)
+    in_stock = record.get("available")
+    return replace(
+        variant,
+        id=variant.id or code(record, "sku"),
+        sku=code(record, "sku"),
+        gtin=code(record, "barcode"),
+        price=number(record.get("price")),
+        list_price=number(record.get("compare_at_price")),
+        available=in_stock if isinstance(in_stock, bool) else None,
     )

@@ -26,6 +26,7 @@ def stated(path):
         links = zip(row.pop("related_kinds"), row.pop("related"), strict=True)
         row["links"] = [" ".join(link) for link in links]
         product_id = row.pop("id")
+        del row["variants"]
         if row["published"]:
             del row["published"]
         products[product_id] = {k: v for k, v in row.items() if v not in ("", None, [])}
@@ -40,8 +41,7 @@ def test_shopify_csv():
         "brand": "Kilnworks",
         "categories": ["Home > Mugs"],
         "price": 11.5,
-        "sku": "0071",
-        "gtin": "0401234567890",
+        "sku": "0072",
         "image": "https://shop.example/mug.jpg",
         "available": True,
         "links": ["related harbour-jug", "related tea-towel", "complementary tea-towel"],
@@ -85,7 +85,7 @@ def test_shopify_json_also_as_pages_saved_one_after_another():
         "brand": "Kilnworks",
         "categories": ["Mugs"],
         "price": 11.5,
-        "sku": "0071",
+        "sku": "0072",
         "image": "https://shop.example/mug.jpg",
         "available": True,
     }
@@ -100,6 +100,7 @@ def test_woocommerce_csv():
         "brand": "Kilnworks",
         "categories": ["Home > Mugs", "Pots, pans"],
         "price": 9.5,
+        "list_price": 11.5,
         "sku": "mug",
         "image": "https://shop.example/mug.jpg",
         "available": True,
@@ -149,6 +150,7 @@ def test_google_merchant(name):
             "description": "Salt & pepper glaze.",
             "categories": ["Home > Mugs"],
             "price": 11.5,
+            "list_price": 13,
             "currency": "EUR",
             "url": "https://shop.example/mug",
             "available": True,

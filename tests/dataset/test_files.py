@@ -57,7 +57,8 @@ def test_a_clean_file():
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
-    pd.testing.assert_frame_equal(read(content), read(CLEAN))
+    products = read(content).assign(currency="")  # which a price's sign fills
+    pd.testing.assert_frame_equal(products, read(CLEAN))
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ("a.jsonl.gz", gzip.compress(b'{"id": 1}', mtime=0)[:-5], "not a whole gzip"),
         ("a.parquet", "id,title\n", "not a whole Parquet"),
         ("a.csv", 'id,title\n1,"Mug\n2,"Jug"\n', "line 2: broken CSV"),
-        ("a.csv", 'id,title,price\n\n,,\n1,"Mug\nblue",2\n2,Jug,-3\n', "line 6: price '-3'"),
+        ("a.csv", 'id,title,price\n\n,,\n1,"Mug\nblue",2\n,Jug,3\n', "line 6: the id is"),
         ("a.json", '[{"id": 1, "title": "a"},\n{"id": "", "title": "b"}]', "record 2 from line 1"),
         ("a.json", '{"products": []}', "holds no products"),
         ("a.json", '[\n{"id": 1,\n"title" "a"}]', "line 3: not valid JSON"),
@@ -148,7 +149,7 @@ def test_ids_that_a_frame_holds_as_floats_are_whole_numbers():
 def test_rows_with_one_id_fold_when_they_are_said_to_be_variants():
     Path("a.csv").write_text("style,title,price\n1,Mug S,4\n1,Mug L,3\n")
     shop = read_catalogue("a.csv", {"id": "style", "variant_of": "style"})
-    assert shop.products[["id", "title", "price"]].to_numpy().tolist() == [["1", "Mug S", 3]]
+    assert shop.products[["id", "title", "price"]].to_numpy().tolist() == [["1", "Mug", 3]]
 
 
 def test_a_workbook_with_a_cover_sheet_a_title_and_a_total():

@@ -68,3 +68,15 @@ def test_real_shopify_headers_lead_to_their_links(language):
     row = ["b" if name.endswith(".related_products)") else "" for name in header]
     pd.DataFrame([["a", "Mug", *row[2:]]], columns=header).to_csv("shop.csv", index=False)
     assert read_catalogue("shop.csv").links.to_numpy().tolist() == [["a", "b", 1, "related"]]
+
+
+def test_every_variant_of_a_real_export_arrives_with_its_prices():
+    path = real_data("exports/shopify-snowdevil.csv")
+    expected = sorted(
+        (row["Handle"], float(row["Variant Price"]), float(row["Variant Compare At Price"] or -1))
+        for row in _csv_rows(path.read_text("utf-8-sig"))
+        if row["Variant Price"]
+    )
+    variants = read_catalogue(path).variants[["product_id", "price", "list_price"]]
+    assert sorted(variants.fillna(-1).itertuples(index=False, name=None)) == expected
+    assert variants["list_price"].count() == 109

@@ -12,21 +12,22 @@ from dataset.io.catalogues import read_catalogue
 from dataset.io.cells import join_list, split_list
 from dataset.io.writing import WRITERS, write_table
 from tests.support.catalogues import catalogue
-from tests.support.products import product_lists
+from tests.support.products import products_with_variants
 
 
 @pytest.mark.parametrize("suffix", [*WRITERS, ".csv.gz", ".parquet.gz", ".xlsx.gz"])
 @settings(max_examples=20)
-@given(products=product_lists)
-def test_what_is_written_reads_back(suffix, products):
-    written = Catalogue.from_products("shop", products).to_frame()
+@given(products=products_with_variants(), by_variant=st.booleans())
+def test_what_is_written_reads_back(suffix, products, by_variant):
+    shop = Catalogue.from_products("shop", products)
     with TemporaryDirectory() as folder:
         path = Path(folder, f"shop{suffix}")
-        write_table(written, path)
-        read_back = read_catalogue(path).to_frame()
+        write_table(shop.to_variant_frame() if by_variant else shop.to_frame(), path)
+        read_back = read_catalogue(path)
     # A workbook keeps 16 digits of a number.
+    rtol = 1e-15 if ".xlsx" in suffix else 0
     pd.testing.assert_frame_equal(
-        read_back, written, rtol=1e-15 if ".xlsx" in suffix else 0, atol=0
+        read_back.to_variant_frame(), shop.to_variant_frame(), rtol=rtol, atol=0
     )
 
 

@@ -1,10 +1,14 @@
 """Made-up catalogues."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
 from dataset.io.catalogues import catalogue_from_frame
+from dataset.io.catalogues.reading import read_catalogue_file
+from dataset.io.input_file import InputFile
 from recsys.evaluation.partition import Partition
 
 WORDS = [f"w{number}" for number in range(60)]
@@ -56,3 +60,14 @@ def awkward_partitions(draw):
     whole = draw(awkward_catalogues(min_size=2))
     others = draw(st.lists(st.booleans(), min_size=len(whole) - 2, max_size=len(whole) - 2))
     return Partition(whole, np.array([False, True, *others]))
+
+
+def read_text(text, name="shop.csv", **options):
+    """A file with this text, in the working folder, as it is read."""
+    Path(name).write_text(text, encoding="utf-8")
+    return read_catalogue_file(InputFile.of(name), **options)
+
+
+def cells_of(frame, columns):
+    """The rows of some columns, named with spaces between them; None for a missing value."""
+    return frame[columns.split()].to_dict("split")["data"]

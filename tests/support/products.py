@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from dataset.product import Product
+from dataset.product import Product, Variant
 
 _characters = st.characters(codec="utf-8", exclude_characters="\0") | st.sampled_from(
     "|\\'\"=,;\n\r"
@@ -22,6 +22,18 @@ def _with_links(product, links):
     return replace(product, related=targets, related_kinds=kinds)
 
 
+_variants = st.builds(
+    Variant,
+    id=_names,
+    options=_texts,
+    size=_texts,
+    colour=_texts,
+    sku=_texts,
+    price=_decimals,
+    list_price=_decimals,
+    available=st.none() | st.booleans(),
+    published=st.booleans(),
+)
 _unlinked = st.builds(
     Product,
     id=_names,
@@ -43,3 +55,16 @@ product_lists = st.lists(
     max_size=5,
     unique_by=lambda product: product.id,
 )
+
+
+@st.composite
+def products_with_variants(draw):
+    own = st.fixed_dictionaries(
+        {
+            "variants": st.lists(_variants, max_size=3).map(tuple),
+            "sku": _texts,
+            "size": _texts,
+            "published": st.booleans(),
+        }
+    )
+    return [replace(product, **draw(own)) for product in draw(product_lists)]

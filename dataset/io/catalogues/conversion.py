@@ -1,23 +1,31 @@
-"""The usual headers of the catalogue columns, and a table's cells converted to their types."""
+"""A table's cells converted to the types of the catalogue columns."""
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from datetime import date
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataset import columns
-from dataset.columns import COLUMNS, LINK_COLUMNS, REQUIRED_COLUMNS, Columns
+from dataset.columns import COLUMNS, LINK_COLUMNS, Columns
 from dataset.io import cells
+from dataset.io.catalogues.layouts import split_unit
 from dataset.io.cells import join_list
-from dataset.io.headers import Layout, aliases
+from dataset.io.headers import header_key
 from dataset.io.table import Table
-from dataset.normalize.availability import parse_availability
+from dataset.normalize.availability import (
+    UNPUBLISHED_STATUSES,
+    find_availability,
+    parse_availability,
+)
 from dataset.normalize.barcodes import find_gtin
-from dataset.normalize.numbers import currency_code
+from dataset.normalize.numbers import NO_VALUE, currency_code, currency_of
+from dataset.normalize.options import variant_with
 from dataset.normalize.text import (
     MARKUP,
     UNCOMPOSED,
@@ -28,42 +36,7 @@ from dataset.normalize.text import (
 )
 from dataset.platforms.fields import distinct
 from dataset.product import ALSO_SHOPPED
-
-USUAL_HEADERS = aliases(
-    id="id, product id, item id, asin, parent asin, sku, product sku, item sku, product code, "
-    "item code, stock code, item number, item no, article number, product number, handle, uniq id",
-    title="title, product title, product name, name, item name, item title",
-    description="description, product description, long description, item description, "
-    "body html, short description, desc, summary",
-    brand="brand, brand name, product brand, brands, vendor, manufacturer",
-    categories="categories, category, category path, product category, product categories, "
-    "category name, breadcrumbs, product type, department",
-    subcategory="subcategory",
-    related="related, related ids, related products, related items, related skus, "
-    "also shopped, customers also shopped, also viewed, also bought, recommendations",
-    related_kinds="related kinds",
-    price="price, current price, selling price, unit price, retail price, regular price, "
-    "list price, price amount, price value, price usd, price eur, price gbp",
-    currency="currency, currency code, price currency",
-    sku="sku, product sku, item sku",
-    gtin="gtin, gtin13, ean, ean13, upc, barcode, isbn",
-    model="model, model number, mpn, part number",
-    url="url, product url, link, permalink, product link",
-    image="image, image url, image link, image src, images, image urls, thumbnail",
-    rating="rating, average rating, avg rating, stars",
-    review_count="review count, reviews count, number of reviews, num reviews, rating count",
-    listing_rank="listing rank",
-    available="available, in stock, is in stock, availability",
-    variant_of="variant of, item group id, parent sku",
-)
-
-TABLE = Layout("table", USUAL_HEADERS, REQUIRED_COLUMNS)
-
-_OWN_SIGNATURE = list(COLUMNS)[: list(COLUMNS).index("size")]
-OWN = Layout(
-    "Shelfbridge", {name: [name] for name in _OWN_SIGNATURE}, REQUIRED_COLUMNS, _OWN_SIGNATURE
-)
-"""What Shelfbridge wrote, which needs no cleaning."""
+from dataset.variants import first_filled
 
 _FREE_TEXT = ("title", "description", "brand")
 _UNCLEAN = f"{MARKUP}|{UNCOMPOSED}"
@@ -71,10 +44,20 @@ _LIST_LITERAL = r"^\[(?:['\"\d].*)?\]$"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
 
 
-def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
-    """The catalogue columns that the table has, except those that the caller will fill."""
-    names = [name for name in COLUMNS if name in table and name not in {*leave, *LINK_COLUMNS}]
-    typed = {name: _typed(table, name) for name in names}
+def typed_columns(table: Table, day: date, leave: Iterable[str] = ()) -> Columns:
+    """The catalogue columns that the table has, except those that the caller will fill.
+
+    Prices are those of `day`.
+    """
+    apart = {*leave, *LINK_COLUMNS, "variants"}
+    typed = {
+        name: typed_column(table, name) for name in COLUMNS if name in table and name not in apart
+    }
+    if not table.layout.is_clean:
+        typed |= _prices(table, typed, day) | _currencies(table, typed) | _sizes(table)
+    if "status" in table:
+        is_hidden = is_any(table, "status", *UNPUBLISHED_STATUSES)
+        typed["published"] = pc.and_not(typed.get("published", True), is_hidden)
     if "subcategory" in table and "categories" in typed:
         below = zip(
             typed["categories"].to_pylist(),
@@ -85,10 +68,6 @@ def typed_columns(table: Table, leave: Iterable[str] = ()) -> Columns:
             distinct(category_path([path, level]) for path in paths or [""])
             for paths, level in below
         )
-    if "price" in table and "currency" not in table:
-        currencies = table.parsed("price", currency_code, cells.TEXT)
-        if cells.any_match(currencies, "."):
-            typed["currency"] = currencies
     if "related" in table and "related" not in leave:
         typed |= _links(table, typed["id"])
     return typed
@@ -101,7 +80,7 @@ def free_text(table: Table, column: str) -> pa.ChunkedArray:
         return plain_text(text) if re.search(MARKUP, text) else composed(text)
 
     texts = table.text(column, joiner=" " if column == "description" else None)
-    return texts if table.layout is OWN else cells.map_matching(texts, _UNCLEAN, cleaned)
+    return texts if table.layout.is_clean else cells.map_matching(texts, _UNCLEAN, cleaned)
 
 
 def text_lists(lists: Iterable[Iterable[str]]) -> pa.ChunkedArray:
@@ -121,7 +100,7 @@ def category_lists(table: Table, lists: pa.ChunkedArray) -> pa.ChunkedArray:
     """Each path in one spelling, and once."""
 
     def spelled(path: str) -> str:
-        clean = path if table.layout is OWN else composed(unescaped(unescaped(path)))
+        clean = path if table.layout.is_clean else composed(unescaped(unescaped(path)))
         return category_path([clean])
 
     lists = cells.map_items(lists, lambda paths: cells.map_distinct(paths, spelled, cells.TEXT))
@@ -133,8 +112,14 @@ def category_lists(table: Table, lists: pa.ChunkedArray) -> pa.ChunkedArray:
     return _kept(paths, lengths, is_first & np.asarray(pc.not_equal(paths, "")))
 
 
-def _typed(table: Table, column: str) -> pa.ChunkedArray:
-    match COLUMNS[column]:
+def typed_column(table: Table, column: str) -> pa.ChunkedArray:
+    if column == "published":  # leniently, since a book's or a feed's is a date
+
+        def is_published(text: str) -> bool:
+            return find_availability(text) is not False and text.lower() not in UNPUBLISHED_STATUSES
+
+        return cells.map_distinct(table.text(column), is_published, pa.bool_())
+    match COLUMNS.get(column):
         case columns.TEXT_LIST:
             return category_lists(table, _lists(table, column))
         case columns.DECIMAL:
@@ -145,15 +130,135 @@ def _typed(table: Table, column: str) -> pa.ChunkedArray:
             return table.parsed(column, parse_availability, pa.bool_())
     if column in ("image", "gtin") and table.is_list(column):
         return cells.as_text(pc.binary_join(pc.list_slice(table.lists(column), 0, 1), ""))
-    if column == "currency" and table.layout is not OWN:
+    if column == "currency" and not table.layout.is_clean:
         return table.parsed(column, lambda text: currency_code(text) or text, cells.TEXT)
-    if column == "gtin" and table.layout is not OWN:
+    if column == "gtin" and not table.layout.is_clean:
         return cells.map_matching(table.text(column), r"[\s-]", lambda t: find_gtin(t) or t)
+    if column in ("size", "colour"):
+        return table.text(column, joiner=", ")
     return free_text(table, column) if column in _FREE_TEXT else table.text(column)
 
 
+def is_any(table: Table, column: str, *words: str) -> pa.ChunkedArray:
+    return pc.is_in(pc.utf8_lower(table.text(column)), pa.array(words))
+
+
+def option_columns(
+    rows: int, options: Sequence[tuple[str | pa.ChunkedArray, pa.ChunkedArray]]
+) -> Columns:
+    """What each row's option names and values state; `variant_id` is made of the values."""
+    parts = [pa.scalar(p, cells.TEXT) if isinstance(p, str) else p for o in options for p in o]
+    blank = pa.chunked_array([pa.repeat(pa.scalar("", cells.TEXT), rows)])
+    # No cell holds a NUL.
+    joined = pc.binary_join_element_wise(*parts, blank, pa.scalar("\0", cells.TEXT))
+    combinations = joined.unique()
+    split = (combination.split("\0") for combination in combinations.to_pylist())
+    variants = [variant_with(zip(texts[:-1:2], texts[1::2], strict=True)) for texts in split]
+    index = pc.index_in(joined, combinations)
+
+    def column(field: str) -> pa.ChunkedArray:
+        return pc.take(pa.array([getattr(v, field) for v in variants], cells.TEXT), index)
+
+    stated = {name: column(name) for name in ("options", "size", "colour", "pack_quantity")}
+    return stated | {"variant_id": column("id")}
+
+
+def first_categories(table: Table, *columns: str) -> Columns:
+    """From the first of the columns that has any. Google's may hold a bare number instead."""
+
+    def names_a_category(paths: Sequence[str]) -> bool:
+        return bool(paths) and not paths[0].isdecimal() and paths[0] != "Uncategorized"
+
+    choices = [table.lists(column).to_pylist() for column in columns if column in table]
+    first = (next(filter(names_a_category, row), ()) for row in zip(*choices, strict=True))
+    return {"categories": category_lists(table, text_lists(first))} if choices else {}
+
+
+def links_by_kind(
+    table: Table, kinds: dict[str, str], split: Callable[[str], list[str]]
+) -> Columns:
+    """From one column for each kind."""
+    if table.columns.keys().isdisjoint(kinds):
+        return {}
+    rows = zip(*(table.text(column).to_pylist() for column in kinds), strict=True)
+    return link_columns(
+        [(t, kind) for cell, kind in zip(row, kinds.values(), strict=True) for t in split(cell)]
+        for row in rows
+    )
+
+
+def _prices(table: Table, typed: Columns, day: date) -> Columns:
+    """While a sale lasts, its price is the price, and the regular one is the list price."""
+
+    def is_apart(column: str) -> bool:
+        return column in table and table.headers.get(column) != table.headers.get("price")
+
+    if "price" not in typed or table.columns.keys().isdisjoint({"list_price", "sale_price"}):
+        return {}
+    price = typed["price"]
+    listed = typed["list_price"] if is_apart("list_price") else pc.if_else(False, price, None)
+    if not is_apart("sale_price"):
+        return {"list_price": listed}
+    sale = table.decimals("sale_price")
+    is_on = pc.and_(pc.greater(sale, 0), pc.less(sale, price).fill_null(True)).fill_null(False)
+    for column, is_outside in [("sale_starts", pc.greater), ("sale_ends", pc.less)]:
+        if column in table:
+            days = table.parsed(column, _day, pa.date32())
+            is_unbound = pc.equal(table.text(column), "")
+            is_on = pc.and_(is_on, pc.coalesce(pc.invert(is_outside(days, day)), is_unbound))
+    return {
+        "price": pc.if_else(is_on, sale, price),
+        "list_price": pc.coalesce(listed, pc.if_else(is_on, price, None)),
+    }
+
+
+def _day(text: str) -> date | None:
+    if text.casefold() in NO_VALUE:
+        return None
+    try:
+        return date.fromisoformat(text[:10]) if text[4:5] == "-" else pd.Timestamp(text).date()
+    except (ValueError, OverflowError, NotImplementedError):
+        raise ValueError("is not a date") from None
+
+
+def _currencies(table: Table, typed: Columns) -> Columns:
+    """From the column, else a code in the price, else its header, else a sign such as `$`."""
+    if "price" not in table:
+        return {}
+    stated = typed.get("currency", table.text("currency"))
+    if pc.all(pc.not_equal(stated, "")).as_py():
+        return {}
+    in_header = currency_of(split_unit(table.headers["price"])[1])
+
+    def currency(price: str) -> str:
+        if price and not any(map(str.isdigit, price)):  # such as POA
+            return in_header
+        return currency_code(price) or in_header or currency_of(price)
+
+    prices = table.text("price")
+    if not in_header and not cells.any_match(prices, "[^0-9.,]"):
+        return {}
+    currencies = first_filled(stated, cells.map_distinct(prices, currency, cells.TEXT))
+    return {"currency": currencies} if cells.any_match(currencies, ".") else {}
+
+
+def _sizes(table: Table) -> Columns:
+    """The size, or else the weight. A bare number takes the unit that its header names."""
+    sizes = []
+    for column in filter(table.__contains__, ("size", "weight")):
+        texts, header = table.text(column, joiner=", "), table.headers[column]
+        is_count = header_key(header) == "packquantity"
+        is_bare = pc.match_substring_regex(texts, r"^[\d.,]+$")
+        if unit := split_unit(header)[1] or "pack" * is_count:
+            texts = pc.replace_substring_regex(texts, r"^([\d.,]+)$", rf"\1 {unit}")
+        elif column == "weight":  # without a unit it says nothing
+            texts = pc.if_else(is_bare, "", texts)
+        sizes.append(texts)
+    return {"size": first_filled(*sizes)} if sizes else {}
+
+
 def _lists(table: Table, column: str) -> pa.ChunkedArray:
-    if table.layout is OWN or table.is_list(column):
+    if table.layout.is_clean or table.is_list(column):
         return table.lists(column)
     return cells.as_lists(cells.map_matching(table.text(column), _LIST_LITERAL, _from_list_literal))
 
@@ -168,7 +273,7 @@ def _from_list_literal(literal: str) -> str:
 
 def _links(table: Table, ids: pa.ChunkedArray) -> Columns:
     related, stated_kinds = _lists(table, "related"), _lists(table, "related_kinds")
-    if table.layout is not OWN:
+    if not table.layout.is_clean:
         related = _split_further(related, ids)
     lengths, kind_lengths = _lengths(related), _lengths(stated_kinds)
     for record in np.flatnonzero((kind_lengths > 0) & (kind_lengths != lengths))[:1]:

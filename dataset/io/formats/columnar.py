@@ -28,9 +28,8 @@ def read_frame(name: str, frame: pd.DataFrame, spec: TableSpec) -> Table:
     def column(position: int) -> pa.ChunkedArray:
         values = frame.iloc[:, position]
         is_mixed = values.dtype == object
-        return pa.chunked_array(
-            cells.from_values(values.tolist()) if is_mixed else pa.array(values)
-        )
+        convert = cells.as_json if spec.is_nested(str(values.name)) else cells.from_values
+        return pa.chunked_array(convert(values.tolist()) if is_mixed else pa.array(values))
 
     named_index = [level for level in frame.index.names if level and level not in frame]
     frame = frame.reset_index(named_index) if named_index else frame

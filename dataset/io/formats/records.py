@@ -29,8 +29,14 @@ def table_from_records(name: str, records: Iterator[Record], spec: TableSpec) ->
         batch_lines, batch_numbers, fields = zip(*batch, strict=True)
         lines.extend(batch_lines)
         numbers.extend(batch_numbers)
-        found = _fields(fields, keys, spellings)
-        batches.append((len(batch), {key: cells.from_values(values) for key, values in found}))
+        for field in set(chain.from_iterable(fields)).difference(spellings.values()):
+            if any(keys.intersection(layout.keys_of([str(field)])) for layout in spec.layouts):
+                keys.add(header_key(str(field)))
+        found = {
+            key: (cells.as_json if spec.is_nested(key) else cells.from_values)(values)
+            for key, values in _fields(fields, keys, spellings)
+        }
+        batches.append((len(batch), found))
     if not batches:
         raise InputError(f"{name} holds no records")
 

@@ -14,6 +14,12 @@ from dataset.io.table import Table
 
 _ITEMS = ("{*}item", "{*}entry", "{*}product")
 _GOOGLE = "base.google.com"
+SUB_ATTRIBUTES = {
+    "related_product": ("relationship_type", "identifier_type", "identifier"),
+    "structured_title": ("digital_source_type", "content"),
+    "structured_description": ("digital_source_type", "content"),
+}
+"""Google's attributes that have parts, in the order in which a text feed has them."""
 
 
 def read_xml(file: InputFile, spec: TableSpec) -> Table:
@@ -45,8 +51,15 @@ def _fields(item: Any) -> dict[str, Any]:
     googles: dict[str, list[str]] = {}
     for field in item.iterchildren(etree.Element):
         namespace, _, name = field.tag.rpartition("}")
-        parts = filter(None, map(str.strip, field.itertext(etree.Element)))
-        text = (":" if name == "related_product" else " ").join(parts) or field.get("href", "")
+        text = _text(field, name) or field.get("href", "")
         if field.get("rel", "alternate") == "alternate":
             (googles if _GOOGLE in namespace else own).setdefault(name, []).append(text)
     return {name: texts if texts[1:] else texts[0] for name, texts in (own | googles).items()}
+
+
+def _text(field: Any, name: str) -> str:
+    """Sub-attributes are found by name, and spelled as in a text feed."""
+    if name in SUB_ATTRIBUTES and field.find("*") is not None:
+        parts = (field.findtext(f"{{*}}{part}", "").strip() for part in SUB_ATTRIBUTES[name])
+        return ":".join('"{}"'.format(part.replace('"', '""')) for part in parts)
+    return " ".join(filter(None, map(str.strip, field.itertext(etree.Element))))
