@@ -67,6 +67,7 @@ class Product:
     available: bool | None = None
     size: str = ""
     colour: str = ""
+    gender: str = ""
     list_price: float | None = None
     published: bool = True
     variants: tuple[Variant, ...] = ()

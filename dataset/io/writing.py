@@ -68,7 +68,10 @@ def staged(path: Path) -> Iterator[Path]:
     parent = path.resolve().parent
     parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=parent, prefix=".shelfbridge-") as folder:
-        yield Path(folder, "draft")
+        try:
+            yield Path(folder, "draft")
+        except PermissionError as error:  # as on Windows, while Excel shows the file
+            raise InputError(f"{path} is open in another program, or read-only") from error
 
 
 def _writer(path: Path) -> Callable[[pa.Table, Any], None]:

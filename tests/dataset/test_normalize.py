@@ -40,7 +40,7 @@ def test_a_price_reads_the_same_in_a_cell_and_on_a_page(cents, marks, sign, orde
 
 @pytest.mark.parametrize(
     ("text", "price", "currency"),
-    [("12 zł", 12, "PLN"), ("12 ₽", 12, "RUB"), ("319.4 gbp", 319.4, "GBP"), ("$.75", 0.75, "")],
+    [("12 zł", 12, "PLN"), ("12 ₽", 12, "RUB"), ("319.4 gbp", 319.4, "GBP"), ("$.75", 0.75, "$")],
 )
 def test_a_file_keeps_the_currency_of_a_price(text, price, currency):
     assert in_a_file(price=text)[["price", "currency"]].tolist() == [price, currency]

@@ -176,6 +176,7 @@ def test_a_file_pasted_twice_gives_each_variant_once(text):
         ("weight", "500", "size", ""),
         ("Pack quantity", "6", "size", "6 pack"),
         ("PrimaryColor", "Beige", "colour", "Beige"),
+        ("Gender", "Unisex", "gender", "Unisex"),
         ("Status", "Draft", "published", False),
         ("Status", "Sold out", "published", True),
         ("Published", "no", "published", False),

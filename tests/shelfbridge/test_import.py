@@ -36,14 +36,14 @@ def served(tmp_path):
 
 
 def test_the_command_says_what_it_took_and_left():
-    rows = "SKU;Bezeichnung;Vendor;Preis\n007;Süßes;A;1,50\n;;;\n"
+    rows = "SKU;Bezeichnung;Vendor;Lager\n007;Süßes;A;1,50\n;;;\n"
     arguments = ["import", file("a.csv", rows, "cp1252"), "--shop", "s"]
     assert "line 2: not UTF-8" in error_of(*arguments)
     done = succeeds(*arguments, "--encoding", "cp1252", "--column", "title=Bezeichnung")
     assert done.stdout.splitlines() == [
         "a.csv (CSV): products 1, links 0",
         "  columns id='SKU', title='Bezeichnung', brand='Vendor', sku",
-        "  not read (see --column): 'Preis'",
+        "  not read (see --column): 'Lager'",
         "  skipped 1: empty",
         "s: added 1, changed 0, dropped 0",
     ]

@@ -134,7 +134,7 @@ def typed_column(table: Table, column: str) -> pa.ChunkedArray:
         return table.parsed(column, lambda text: currency_code(text) or text, cells.TEXT)
     if column == "gtin" and not table.layout.is_clean:
         return cells.map_matching(table.text(column), r"[\s-]", lambda t: find_gtin(t) or t)
-    if column in ("size", "colour"):
+    if column in ("size", "colour", "gender"):
         return table.text(column, joiner=", ")
     return free_text(table, column) if column in _FREE_TEXT else table.text(column)
 

@@ -39,6 +39,7 @@ USUAL_HEADERS = aliases(
     size="size, product size, pack size, package size, pack quantity",
     weight="weight, net weight, volume, net content",
     colour="colour, color, primary colour, primary color, colour name, color name",
+    gender="gender, target gender",
     published="published, is published, enabled, active, is active",
     status="status, product status",
     variants="variants",

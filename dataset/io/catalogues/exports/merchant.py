@@ -117,9 +117,8 @@ def _paths(cell: str) -> list[str]:
     """A comma separates product types, except in a name such as `Home > Pots, Pans`."""
     paths: list[str] = []
     for value in _VALUE.findall(cell):
-        if (paths and value[0] == " " and '"' not in value and ">" not in value) or (
-            paths and value[0] == " " and '"' not in value and ">" not in paths[-1]
-        ):
+        may_continue = paths and value[0] == " " and '"' not in value
+        if may_continue and not (">" in value and ">" in paths[-1]):
             paths[-1] += f",{value}"
         else:
             paths.append(_unquoted(value))

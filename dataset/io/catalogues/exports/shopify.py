@@ -33,6 +33,7 @@ LAYOUT = Layout(
         sku="Variant SKU, SKU",
         gtin="Variant Barcode, Variant Barcodes, Barcode, Barcodes",
         model="Google Shopping / MPN, Google Shopping / Manufacturer part number (MPN)",
+        gender="Google Shopping / Gender, *metafields.shopify.target-gender",
         image="Image Src, Product image URL",
         review_count="*metafields.reviews.rating_count",
         stock="Variant Inventory Qty, Inventory quantity",
