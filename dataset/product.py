@@ -75,7 +75,8 @@ class Product:
     def offered_as(self, variants: Sequence[Variant]) -> Self:
         """With these variants; but one alone that has no options is the product itself."""
         if len(variants) != 1 or variants[0].options:
-            return replace(self, variants=tuple(variants))
+            lowest = min((v.price for v in variants if v.price and v.published), default=self.price)
+            return replace(self, price=lowest, variants=tuple(variants))
         (only,) = variants
         return replace(
             self,
