@@ -2,17 +2,19 @@
 
 import os
 import signal
+import sys
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache, partial
 from multiprocessing.pool import ThreadPool
 from threading import RLock
 
 import pyarrow
 from joblib import cpu_count, parallel_config
 from joblib.parallel import ThreadingBackend
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from dataset.errors import InputError
 from recsys.core.parallel import progress
@@ -52,13 +54,19 @@ class _Threads(ThreadingBackend):  # type: ignore[misc]
     """OpenMP's limit is set thread by thread, and no thread may outlive an interrupted map."""
 
     def start_call(self) -> None:
-        self._pool = ThreadPool(self._n_jobs, threadpool_limits, (1,))
+        self._pool = ThreadPool(self._n_jobs, partial(_libraries(len(sys.modules)).limit, limits=1))
 
     def terminate(self) -> None:
         pool = self._pool
         super().terminate()
         if pool:
             pool.join()
+
+
+@lru_cache(maxsize=1)
+def _libraries(_modules_loaded: int) -> ThreadpoolController:
+    """Finding them is slow, and only an import can load another."""
+    return ThreadpoolController()
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def sparse_neighbors(
 class IVFIndex:
     """An inverted file: vectors in cells of about `cell_size`, of which a search probes a few."""
 
-    def __init__(self, vectors: Singles, members: Ints, cell_size: int = 64) -> None:
+    def __init__(self, vectors: Singles, members: Ints, cell_size: int = 128) -> None:
         self._vectors = vectors
         self._cells = bisecting_kmeans(vectors, members, cell_size)
         means = [vectors[cell].mean(axis=0) for cell in self._cells]
@@ -74,22 +74,24 @@ class IVFIndex:
 
 def bisecting_kmeans(vectors: Singles, members: Ints, max_size: int) -> list[Ints]:
     """Clusters of at most `max_size`, which scikit-learn's `BisectingKMeans` cannot promise."""
-    from sklearn.cluster import KMeans  # slow to import, and small shops are never split
+    from sklearn import cluster, config_context  # slow to import, and small shops are never split
 
     def clusters(part: Ints) -> list[Ints]:
         if len(part) <= max_size:
             return [np.sort(part)]
         points = vectors[part] - vectors[part].mean(axis=0)
         start = np.outer([1, -1], points[0]) / len(part)
-        first, second = KMeans(2, init=start, max_iter=10, tol=0).fit(points).cluster_centers_
+        means = cluster.KMeans(2, init=start, max_iter=10, tol=0, copy_x=False).fit(points)
+        first, second = means.cluster_centers_
         margins = points @ (first - second)
         # No split is more uneven than 1 to 3, which also ends the recursion on equal points.
         cut = np.clip((margins > 0).sum(), -(-len(part) // 4), 3 * len(part) // 4)
         halves = np.split(part[top_indices(margins, len(part))], [cut])
-        return [cluster for half in halves for cluster in clusters(half)]
+        return [found for half in halves for found in clusters(half)]
 
     # On one thread the result is the same on any number of cores.
-    with threadpool_limits(limits=1), warnings.catch_warnings():
+    unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
+    with threadpool_limits(limits=1), unchecked, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Number of distinct clusters")
         return clusters(members)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Floats, Ints, Mask
-from recsys.core.topk import rank_in_groups
+from recsys.core.topk import rank_in_groups, top_indices
 
 _KEY_BASE = 2**32
 
@@ -38,7 +38,8 @@ class Pairs:
 
     def distinct(self) -> "Pairs":
         """Each pair once, with its highest score, best first."""
-        ordered = self[np.lexsort((self.columns, self.rows, -self.scores))]
+        by_cell = self[np.argsort(pair_keys(self.rows, self.columns))]
+        ordered = by_cell[top_indices(by_cell.scores, len(by_cell.scores))]
         keys = pair_keys(ordered.rows, ordered.columns)
         return ordered[np.sort(np.unique(keys, return_index=True)[1])]
 

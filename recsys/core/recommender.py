@@ -34,6 +34,10 @@ class Recommender(Parameters, ABC):
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         """The links that the method itself predicts, each pair once, best first."""
 
+    def predict(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
+        """As `choose`, for scoring alone: it may leave out any other column, to save time."""
+        return self.choose(left, right)
+
     def portable(self, shop: Catalogue) -> Self:
         """The method with all that it needs to link parts of `shop` on another machine."""
         return self

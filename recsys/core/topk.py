@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from recsys.core.arrays import Floats, Ints, Singles
 
+_HUGE = 1e300
+"""Stands for infinity, which would make a complex number's real part NaN."""
+
 
 def top_indices(scores: NDArray[Any], k: int) -> Ints:
     """Best first."""
@@ -27,5 +30,11 @@ def top_cells(scores: Floats | Singles, k: int) -> tuple[Ints, Ints]:
 
 def rank_in_groups(groups: Ints, scores: Floats | Singles, labels: Ints) -> tuple[Ints, Ints]:
     """The order by group, falling score and label; and in that order, each rank from zero."""
-    order = np.lexsort((labels, -scores, groups))
+    # Complex numbers sort by their real part first. `np.lexsort` takes four times as long.
+    order = np.argsort(groups * (np.int64(labels.max(initial=0)) + 1) + labels, kind="stable")
+    order = order[
+        np.argsort(
+            groups[order] - 1j * scores[order].astype(float).clip(-_HUGE, _HUGE), kind="stable"
+        )
+    ]
     return order, np.arange(len(order)) - np.searchsorted(groups[order], groups[order])

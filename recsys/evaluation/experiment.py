@@ -12,7 +12,6 @@ from scipy.special import stdtrit
 from dataset.catalogue import Catalogue
 from recsys.core.graph import component_sizes
 from recsys.core.recommender import Recommender
-from recsys.evaluation.calibration import calibration
 from recsys.evaluation.metrics import COUNTS, METRICS, count_hits, metrics_from
 from recsys.evaluation.one_model import OneModel
 from recsys.evaluation.partition import Partition, partition_by_brand
@@ -35,15 +34,14 @@ class Trial(TypedDict):
 class Outcome:
     counts: pd.DataFrame
     """The `COUNTS` of every category, seed and method."""
-    calibration: pd.DataFrame | None
-    """Of the methods whose scores are probabilities, if any ran."""
+    links: pd.DataFrame
+    """The `method`, `score` and `correct` of each link whose score is a probability."""
 
     @classmethod
     def of(cls, trials: Sequence[Trial]) -> Self:
         counts = pd.DataFrame(row for trial in trials for row in trial["counts"])
         rows = (link for trial in trials for link in trial["links"])
-        links = pd.DataFrame(rows, columns=["method", "score", "correct"])
-        return cls(counts, calibration(links) if len(links) else None)
+        return cls(counts, pd.DataFrame(rows, columns=["method", "score", "correct"]))
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ def predict(method: Method, partition: Partition, seed: int) -> sparse.csr_array
     if isinstance(method, OneModel):
         links = method.choose(partition)
     else:
-        links = method.model_copy(update={"seed": seed}).choose(left, right)
+        links = method.model_copy(update={"seed": seed}).predict(left, right)
     cells = left.rows_of(links["left_id"]), right.rows_of(links["right_id"])
     return sparse.csr_array((links["score"].to_numpy(), cells), shape=(len(left), len(right)))
 

@@ -118,7 +118,7 @@ def _pair_features(ours: Side, theirs: Side, scores: Scores, rows: Ints, columns
     features = {}
     for name, matrix in scores.items():
         values, best, mean = matrix[rows, columns], matrix.max(axis=1), matrix.mean(axis=1)
-        deviation = matrix.std() + 1e-3
+        deviation = _deviation(matrix, mean.mean()) + 1e-3
         features[name] = np.arcsinh((values - mean.mean()) / deviation) / 1.5
         span = best - mean + FEATURES.margin_floor * deviation
         features[f"{name}, against the best"] = 0.5 + (values - best[rows]) / span[rows]
@@ -148,4 +148,11 @@ def _cosines(products: Singles, our_norms: Singles, their_norms: Singles) -> Sin
 
 
 def _z_scores(scores: Singles) -> Singles:
-    return (scores - scores.mean()) / (scores.std() + 1e-6)
+    mean = scores.mean()
+    return (scores - mean) / (_deviation(scores, mean) + 1e-6)
+
+
+def _deviation(scores: Singles, mean: float | np.floating) -> float:
+    """As `scores.std()`, in one pass and with no copy."""
+    flat = scores.ravel("K")
+    return float(max(flat @ flat / flat.size - mean**2, 0) ** 0.5)

@@ -68,15 +68,16 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
         top = min(top, len(right))
         if top > MAX_TOP:
             raise InputError(f"bridge ranks at most {MAX_TOP:,} products for each, not {top:,}")
-        scored = self.model_copy(update={"candidates": max(self.candidates, top)}).score(
-            left, right
-        )
+        wide_enough = self.model_copy(update={"candidates": max(self.candidates, top)})
+        scored = wide_enough.score(left, right)
         return scored.describe(scored.pairs.top_per_row(top))
 
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         scored = self.score(left, right)
-        links = self.select(scored.pairs, (left.adjacency, right.adjacency))
-        return scored.describe(links.distinct())
+        return scored.describe(self._links(scored))
+
+    def predict(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
+        return self._links(self.score(left, right)).to_frame(left, right)
 
     def portable(self, shop: Catalogue) -> Self:
         encoder = self.encoder and PrecomputedEncoder.of(shop, self.encoder)
@@ -91,3 +92,6 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
         scoring = ScoringParameters(**self.model_dump(include=set(ScoringParameters.model_fields)))
         related = scoring.probabilities(self.ranker, corpus, len(left), self.seed)
         return ScoredPairs(left, right, corpus, related, matches)
+
+    def _links(self, scored: ScoredPairs) -> Pairs:
+        return self.select(scored.pairs, (scored.left.adjacency, scored.right.adjacency)).distinct()

@@ -12,6 +12,7 @@ import pandas as pd
 from dataset.graphs import CategoryGraphs
 from dataset.io.folders import FolderFormat
 from dataset.io.writing import write_table
+from recsys.evaluation.calibration import calibration
 from recsys.evaluation.experiment import Experiment, Method, Outcome, summarise
 from recsys.evaluation.illustrations import concept_extremes, links_of_most_popular
 from recsys.methods.bridge import Bridge
@@ -37,9 +38,11 @@ def write_results(
         (draft / "table.md").write_text(page, encoding="utf-8")
         title = f"Links found within two edges: {built.shop}"
         figures.save_figure(draft / "two_metrics.png", figures.two_metrics, table, title, note)
-        if outcome.calibration is not None:
+        if len(outcome.links):
             title = f"Scores against the truth: {built.shop}"
-            _save(draft / "calibration", figures.calibration, outcome.calibration, title, note)
+            _save(
+                draft / "calibration", figures.calibration, calibration(outcome.links), title, note
+            )
         if isinstance(latent := design.methods.get("latent"), LatentFeature):
             _illustrate(draft, built, design, latent, note)
 
