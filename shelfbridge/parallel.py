@@ -14,7 +14,7 @@ from threading import RLock
 import pyarrow
 from joblib import cpu_count, parallel_config
 from joblib.parallel import ThreadingBackend
-from threadpoolctl import ThreadpoolController, threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from dataset.errors import InputError
 from recsys.core.parallel import progress
@@ -34,7 +34,12 @@ def workers(
         raise InputError(f"jobs must be 1 or more, not {jobs}")
     cores = min(jobs or cpu_count(), cpu_count())
     # BLAS rounds differently on several threads, and no result may depend on where it ran.
-    with _one_call_at_a_time, threadpool_limits(1), warnings.catch_warnings(), ExitStack() as stack:
+    with (
+        _one_call_at_a_time,
+        _libraries().limit(limits=1),
+        warnings.catch_warnings(),
+        ExitStack() as stack,
+    ):
         warnings.filterwarnings("ignore", ".* adjusting the input task iterator")  # after Ctrl-C
         stack.callback(progress.reset, progress.set(tracked))
         stack.callback(pyarrow.set_cpu_count, pyarrow.cpu_count())
@@ -54,7 +59,7 @@ class _Threads(ThreadingBackend):  # type: ignore[misc]
     """OpenMP's limit is set thread by thread, and no thread may outlive an interrupted map."""
 
     def start_call(self) -> None:
-        self._pool = ThreadPool(self._n_jobs, partial(_libraries(len(sys.modules)).limit, limits=1))
+        self._pool = ThreadPool(self._n_jobs, partial(_libraries().limit, limits=1))
 
     def terminate(self) -> None:
         pool = self._pool
@@ -63,9 +68,13 @@ class _Threads(ThreadingBackend):  # type: ignore[misc]
             pool.join()
 
 
+def _libraries() -> ThreadpoolController:
+    """Finding the loaded BLAS and OpenMP libraries is slow, and only an import can add one."""
+    return _found_libraries(len(sys.modules))
+
+
 @lru_cache(maxsize=1)
-def _libraries(_modules_loaded: int) -> ThreadpoolController:
-    """Finding them is slow, and only an import can load another."""
+def _found_libraries(_modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 
