@@ -14,8 +14,18 @@ from crawler.pages.breadcrumbs import schema_crumbs
 from crawler.pages.dom import UNKNOWN_HOST, Page, attribute, text
 from crawler.pages.guards import UnreadableError, cpu_time_limit
 from crawler.pages.listing import OUTSIDE_MENUS, Listing
+from crawler.pages.macys_variants import tiered_prices, variants_in_json, variants_in_scripts
 from crawler.pages.metadata import from_schema
-from crawler.pages.structured_data import Item, first, json_ld, lines_of, of_type, plain
+from crawler.pages.structured_data import (
+    Item,
+    first,
+    json_ld,
+    json_values,
+    lines_of,
+    of_type,
+    plain,
+)
+from crawler.pages.variants import variant_fields
 from dataset.platforms.fields import dig
 from dataset.product import ALSO_SHOPPED, CATEGORY_SEPARATOR, Product
 
@@ -120,6 +130,10 @@ def parse_product(selector: Selector, url: str) -> Product | None:
     own_id = product_id(page.url) or first(items, "productID") or _web_id(page)
     related = tuple(target for target in _also_shopped(page) if target != own_id)
     fields["id"] = own_id
+    fields |= variant_fields(
+        variants_in_json(_embedded_product(page))
+        or variants_in_scripts(page, own_id, fields["price"])
+    )
     fields["description"] = _description(page, fields["description"])
     fields["brand"] = fields["brand"] or page.first_text("h1.product-title a, a.brandNameLink")
     fields["image"] = fields["image"] or page.absolute(page.metas.get("og:image"))
@@ -140,7 +154,9 @@ def parse_product_json(answer: Any, url: str) -> Product | None:
         return None
     crumbs = dig(product, "relationships", "taxonomy", "categories", "name")
     written = dig(detail, "description") + dig(detail, "bulletText")
+    fields = tiered_prices(product)._asdict() | variant_fields(variants_in_json(product))
     return Product(
+        **fields,
         id=first(product, "id"),
         title=first(detail, "name"),
         description=_joined([line for part in written for line in lines_of(part)]),
@@ -157,6 +173,14 @@ def parse_recommendations(answer: Any) -> dict[str, str]:
     zone = dig(answer, "recommendationsOnAllZones", _ZONE_A, "recommendationVBList")
     ids = dig(answer, "recommendedItems", "productId") or dig(zone, "recommendedItemId")
     return dict.fromkeys(filter(str.isdecimal, map(plain, ids)), ALSO_SHOPPED)
+
+
+def _embedded_product(page: Page) -> list[Any]:
+    """Older layouts hold it as JSON within a string."""
+    states = [_initial_state(script.text or "") for script in page.scripts]
+    quoted = [json_values(str(source)) for source in dig(states, "_PDP_BOOTSTRAP_DATA")]
+    found = dig(states, "pageData", "product", "product")
+    return (found + [product for data in quoted for product in dig(data, "product")])[:1]
 
 
 def _loose_microdata(page: Page) -> Item:

@@ -6,7 +6,16 @@ from typing import Any
 from crawler.config import EXTRACTION
 from crawler.pages.dom import Page, select
 from crawler.pages.headings import word_overlap
-from crawler.pages.structured_data import Item, first, lines_of, of_type, plain, term
+from crawler.pages.offers import Prices, any_available, lowest_prices, main_currency, offers_of
+from crawler.pages.structured_data import Item, first, lines_of, of_type, plain
+from crawler.pages.variants import (
+    group_key,
+    members_of,
+    schema_gtin,
+    schema_option,
+    schema_variants,
+    variant_fields,
+)
 from dataset.normalize.availability import find_availability
 from dataset.normalize.barcodes import find_gtin
 from dataset.normalize.numbers import currency_code, find_count, find_price, find_rating
@@ -17,7 +26,6 @@ Fields = dict[str, Any]
 
 PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "Vehicle", "Car")
 _TILE_LINKS = "a[href]:has(img, [itemprop=name]), [itemprop=name] a, a[itemprop=name]"
-_GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn")
 _NOT_A_NAME = re.compile(r"://|^\$[a-z{]|\{\{")  # a URL, or a template that was never filled in
 
 
@@ -43,43 +51,53 @@ def own_items(page: Page, products: list[Item], heading: str) -> list[Item]:
     def rank(item: Item) -> tuple[bool, float]:
         return not of_type([item], "ProductGroup"), -word_overlap(first(item, "name"), heading)
 
-    return sorted(filter(is_own, products), key=rank)
+    own = sorted(filter(is_own, products), key=rank)
+    groups = set(map(group_key, own)) - {""}
+    family = [item for item in products if group_key(item) in groups and not is_own(item)]
+    return own + family
 
 
 def from_schema(page: Page, items: list[Item]) -> Fields:
-    """Variants fold into their product: it has their lowest price, and is available if one is."""
-    group = [*items, *dig(items, "hasVariant")]
-    offers = dig(group, "offers")
-    offers += dig(offers, "offers")
-    coded = group + offers
+    """A product has the price and barcode of its cheapest variant, and is available if one is."""
+    members = sorted(members_of(items), key=lambda member: first(member, "sku"))
     parents = dig(items, "isVariantOf")
+    wholes = [item for item in items + parents if not any(item is member for member in members)]
+    group = wholes + members
+    offers = offers_of(group)
+    coded = group + offers
     makers = dig(group, "brand") + dig(group, "manufacturer")
     scores = dig(group, "aggregateRating")
     images = dig(group, "image")
     image = first(images) or first(images, "url") or first(images, "contentUrl")
     descriptions = filter(None, map(lines_of, dig(group, "description")))
-    stock = [find_availability(plain(value)) for value in dig(offers + group, "availability")]
-    currency = currency_code(
-        first(coded, "priceCurrency") or first(offers, "priceSpecification", "priceCurrency")
-    )
-    return {
-        "id": first(items + parents, "productGroupID")
-        or first(items, "inProductGroupWithID")
-        or first(items, "sku")
-        or _product_id(items),
-        "title": first(parents, "name") or first(items, "name"),
+    currency = main_currency(coded, currency_code(page.metas.get("product:price:currency", "")))
+    title = first(parents, "name") or first(group, "name")
+    quoted = (lowest_prices([*offers_of(item), item], currency) for item in group)
+    fields = {
+        "id": first(group, "productGroupID")
+        or first(group, "inProductGroupWithID")
+        or first(wholes, "sku")
+        or _product_id(wholes),
+        "title": title,
         "description": "\n".join(next(descriptions, [])),
         "brand": next(filter(None, map(_name, makers)), ""),
-        "price": next(filter(None, (_lowest_price(item, currency) for item in items)), None),
+        **next((prices for prices in quoted if prices.price), Prices())._asdict(),
         "currency": currency,
         "sku": first(coded, "sku"),
-        "gtin": next(filter(None, (find_gtin(first(coded, key)) for key in _GTINS)), ""),
+        "gtin": schema_gtin(coded),
         "model": first(coded, "mpn") or first(group, "model") or first(group, "model", "name"),
         "image": page.absolute(image),
         "rating": find_rating(first(scores, "ratingValue"), first(scores, "bestRating")),
         "review_count": find_count(first(scores, "reviewCount") or first(scores, "ratingCount")),
-        "available": max((state for state in stock if state is not None), default=None),
+        "available": any_available(coded),
+        "size": schema_option(group, "size"),
+        "colour": schema_option(group, "color"),
     }
+    variants = schema_variants(items, title, currency)
+    if variants:
+        fields["sku"] = first(wholes, "sku") or variants[0].sku
+        fields["model"] = first(wholes, "mpn") or first(wholes, "model") or first(members, "mpn")
+    return fields | variant_fields(variants)
 
 
 def from_open_graph(page: Page) -> Fields:
@@ -87,10 +105,17 @@ def from_open_graph(page: Page) -> Fields:
         return first([page.metas.get(f"{at}:{name}") for name in names for at in ("product", "og")])
 
     currency = currency_code(meta("sale_price:currency", "price:currency"))
+    amounts = (
+        "sale_price:amount",
+        "price:amount",
+        "original_price:amount",
+        "price:standard_amount",
+    )
+    sale, regular, *earlier = (find_price(meta(name), currency) for name in amounts)
     return {
         "id": meta("item_group_id", "retailer_item_id"),
         "brand": meta("brand"),
-        "price": find_price(meta("sale_price:amount", "price:amount"), currency),
+        **Prices.of(sale or regular, regular, *earlier)._asdict(),
         "currency": currency,
         "gtin": find_gtin(meta("gtin", "ean", "upc", "isbn")),
         "model": meta("mfr_part_no"),
@@ -115,19 +140,3 @@ def _product_id(items: list[Item]) -> str:
 def _name(maker: Any) -> str:
     name = (first(maker, "name") or plain(maker)).rpartition(": ")[2]
     return name if re.search(r"\w", name) and not _NOT_A_NAME.search(name) else ""
-
-
-def _lowest_price(item: Item, currency: str) -> float | None:
-    offers = dig([item, *dig(item, "hasVariant")], "offers")
-    offers += [*dig(offers, "offers"), item]
-    amounts = []
-    for offer in offers:
-        selling = [part for part in dig(offer, "priceSpecification") if not _is_list_price(part)]
-        written = first(offer, "price") or first(offer, "lowPrice") or first(selling, "price")
-        if currency_code(first(offer, "priceCurrency")) in ("", currency):
-            amounts.append(find_price(written, currency))
-    return min(filter(None, amounts), default=None)
-
-
-def _is_list_price(specification: Any) -> bool:
-    return term(first(specification, "priceType")) in ("listprice", "strikethroughprice", "msrp")

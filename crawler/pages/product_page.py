@@ -13,6 +13,7 @@ from crawler.pages.dom import Page, text
 from crawler.pages.guards import cpu_time_limit
 from crawler.pages.headings import main_heading, product_title
 from crawler.pages.metadata import Fields, from_open_graph, from_schema, own_items, products_among
+from crawler.pages.offers import Prices
 from crawler.pages.panels import extract_panels, schema_links
 from crawler.pages.platforms import platform_id
 from crawler.pages.structured_data import first, json_ld, microdata, plain
@@ -41,7 +42,11 @@ def extract_product(page: Page, *, expected: bool = False) -> Product | None:
     items += microdata(page)
     headline = text(heading) if heading is not None else ""
     own = own_items(page, products_among(items), headline)
-    fields = _known(from_open_graph(page)) | _known(from_schema(page, own))
+    tags, schema = _known(from_open_graph(page)), _known(from_schema(page, own))
+    fields = tags | schema
+    if "price" in fields:
+        earlier = schema.get("list_price"), tags.get("list_price")
+        fields |= Prices.of(fields["price"], *earlier)._asdict()
     visible = VisibleProduct(page, heading)
     title = product_title(page, heading, fields.get("title", ""))
     declared = [

@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -18,6 +19,7 @@ from crawler.pages.dom import UNKNOWN_HOST, Page
 from crawler.pages.guards import UnreadableError, is_block_page, parse_html
 from crawler.pages.product_page import extract_product
 from crawler.pages.urls import web_url
+from crawler.pages.variants import merge_variant_pages
 from dataset.errors import InputError
 from dataset.product import Product
 
@@ -43,25 +45,33 @@ def is_saved_page(path: Path) -> bool:
 def read_saved_pages(paths: Iterable[Path]) -> SavedPages:
     """From files and folders. Each id comes once, and links between the pages become ids."""
     pages, index = SavedPages(), ProductIndex()
-    for path in page_files(paths):
-        file_url = _ON_DISK + quote(os.fsencode(path.absolute()))
+    read: dict[Path, Product] = {}
+    files = page_files(paths)
+    for path in files:
         try:
-            product = read_page(_content(path), file_url)
+            read[path] = read_page(_content(path), _file_url(path))
         except UnreadableError as problem:
             pages.skipped[path] = str(problem)
-            continue
+    groups: dict[str | None, list[Product]] = defaultdict(list)
+    kept: dict[Path, Product] = {}
+    # By id, so that of a product's variant pages the same one always lends it its id.
+    for path, product in sorted(read.items(), key=lambda pair: pair[1].id):
+        file_url = _file_url(path)
         if product.id in ("", file_url):
             name = os.fsencode(path.name).decode(errors="replace")
             product = replace(product, id=file_url if name in index else name)
         if unique := index.deduplicate(product, file_url):
-            pages.products[path] = unique
+            kept[path] = unique
         else:
-            pages.skipped[path] = "the same product as an earlier page"
+            pages.skipped[path] = "the same product as another page"
+        groups[index.id_at(file_url)].append(unique or product)
+    for path in filter(kept.__contains__, files):
+        own = kept[path]
+        whole = replace(merge_variant_pages(groups[own.id] or [own]), id=own.id, url=own.url)
+        pages.products[path] = _without_placeholders(index.resolved(whole))
     if not pages.products:
         cause = next((f"{path}: {why}" for path, why in pages.skipped.items()), "no .html files")
         raise InputError(f"no page gave a product ({cause})")
-    for path, product in pages.products.items():
-        pages.products[path] = _without_placeholders(index.resolved(product))
     return pages
 
 
@@ -82,6 +92,10 @@ def read_page(content: bytes, file_url: str = UNKNOWN_HOST) -> Product:
     if product is None:
         raise UnreadableError("no product on this page")
     return product
+
+
+def _file_url(path: Path) -> str:
+    return _ON_DISK + quote(os.fsencode(path.absolute()))
 
 
 def _without_placeholders(product: Product) -> Product:

@@ -15,6 +15,7 @@ from dataset.platforms.fields import dig, each
 Item = dict[str, Any]
 
 _WRAPPERS = ("@graph", "mainEntity", "breadcrumb", "object")
+_REFERENCE_KEYS = {"@id", "@type", "@context", "name", "url"}
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value"}
 _NAMED_BY_TEXT = {"name", "brand", "manufacturer", "category", "model"}
 _WRAPPING = re.compile(r"(//|/\*)?\s?(<!\[CDATA\[|\]\]>)\s?(\*/)?|<!--|-->")
@@ -26,12 +27,26 @@ def json_ld(page: Page) -> list[Item]:
     """The items that the page is about, with their references to each other filled in."""
     sources = (s.text or "" for s in page.scripts if _is_json_ld(s))
     items = [item for source in sources for item in _unwrapped(json_values(source))]
-    by_id = {item["@id"]: item for item in items if len(item) > 1 and _has_id(item)}
+    _resolve_references(page, items)
+    return items
 
-    def filled(value: Any) -> Any:
-        return by_id.get(value["@id"], {}) | value if _has_id(value) else value
 
-    return [{key: [filled(v) for v in each(value)] for key, value in i.items()} for i in items]
+def _resolve_references(page: Page, items: list[Item]) -> None:
+    """In place and at any depth, so items may come to hold each other."""
+    described: dict[str, Item] = {}
+    mentions: list[tuple[str, Item]] = []
+    parts: list[Any] = list(items)
+    for part in parts:
+        values = part.values() if isinstance(part, dict) else part
+        parts += [value for value in values if isinstance(value, dict | list)]
+        if _has_id(part):
+            key = page.absolute(part["@id"]) if part["@id"].startswith("#") else part["@id"]
+            described[key] = part | described.get(key, {})
+            mentions.append((key, part))
+    for key, part in mentions:
+        # Shops also give one id to different things, so only a bare mention is a reference.
+        if part.keys() <= _REFERENCE_KEYS:
+            part.update(described[key] | part)
 
 
 def microdata(page: Page) -> list[Item]:

@@ -25,12 +25,14 @@ _CODE_BY_SIGN = {
 } | {code.lower(): code for code in [*CURRENCY_CODES, *_NEWER_CODES]}  # fmt: skip
 _SHARED_SIGNS = {"$": "$", "¥": "¥", "￥": "¥", "kr": "kr", "rs": "Rs"}
 _WITHOUT_CENTS = {"CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "PYG", "VND"}
+_WITH_THOUSANDTHS = {"BHD", "JOD", "KWD", "LYD", "OMR", "TND"}
 _SIGNS = {*_CODE_BY_SIGN, *map(str.lower, SAFE_CURRENCY_SYMBOLS), "kr", "kr.", "rs", "rs."}
 _CURRENCY = r"(?:[^\d\s.,+−(-]{1,5}(?:(?<=\w)\.)?)"
 _AMOUNT = re.compile(rf"({_CURRENCY}?)\s*(\+?[.,]?\d.*?)(?:[.,]-)?\s*({_CURRENCY}?)")
 _ANY_CODE = re.compile(r"[A-Z]{3}|[A-Z]{0,3}[$£¥]|")
 _GROUPING_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _FIRST_NUMBER = re.compile(rf"\d+(?:[.,]\d+|{_GROUPING_SPACE.pattern}\d+)*")
+_RATING_SCALE = re.compile(r"\d\s*(?:(%)|(?:/|out of|of|von|sur|de|su|van|av|из)\s*(\d+))")
 _NEGATIVE = re.compile(rf"({_CURRENCY}?\s?)[-−](.+)|()\((.+)\)|()(.*\d)-")
 _NUMBER_BY_DECIMAL_MARK = {
     mark: re.compile(
@@ -86,12 +88,22 @@ def decimal_mark(texts: Iterable[str], point_by_default: bool) -> str | None:
     return "." if point_by_default and not any("," in text for text in marked) else None
 
 
-def find_price(text: str, currency: str = "") -> float | None:
-    """The first amount in a text. None for zero too, which shops write when they will not say."""
+def find_price(text: str, currency: str = "", mark: str | None = None) -> float | None:
+    """The first amount in a text. None for zero too, which shops write when they will not say.
+
+    An amount such as 1.299 reads two ways. The currency decides, or else the decimal `mark`.
+    """
     amount = (extract_price_text(text[:100]) or "").replace(" ", "").replace("€", ",")
-    # 1.299 has decimals where it is written for machines, in a currency that has any.
-    has_decimals = re.fullmatch(PLAIN_DECIMAL, text) and currency not in _WITHOUT_CENTS
-    price = (min if has_decimals else max)(_readings(amount).values(), default=0)
+    readings = _readings(amount)
+    price = max(readings.values(), default=0)
+    if len(set(readings.values())) > 1:
+        currency = currency or currency_code(text)
+        if currency in _WITH_THOUSANDTHS:
+            price = min(readings.values())
+        elif currency not in _WITHOUT_CENTS:
+            is_for_machines = re.fullmatch(PLAIN_DECIMAL, text)
+            usual = "." if is_for_machines or currency == "GBP" else ""
+            price = readings.get(mark or usual, price)
     return price if 0 < price < _MAX_PRICE else None
 
 
@@ -101,7 +113,9 @@ def find_count(text: str) -> int | None:
 
 
 def find_rating(text: str, best: str = "") -> float | None:
-    """Out of five, from a rating out of `best`."""
+    """Out of five, from a rating out of `best` or one with its own scale: "4 / 10", "80%"."""
+    if own_scale := _RATING_SCALE.search(text):
+        best = "100" if own_scale[1] else own_scale[2]
     stars, scale = (min(_first_readings(written), default=0) for written in (text, best))
     return round(stars * 5 / (scale or 5), 3) if 0 < stars <= (scale or 5) else None
 

@@ -72,3 +72,9 @@ def test_the_real_product_pages():
         assert all([found.title, found.image, found.categories])
         assert found.description.count("\n") > 4
         assert "Web ID" not in found.description
+    assert [(v.colour, v.gtin, v.price) for v in older.variants] == [
+        ("Black Antique Nickle/Gunmetal", "889532064014", 550)
+    ]
+    assert {v.size for v in newer.variants} == {"S/M", "M/L"}
+    assert len({v.gtin for v in newer.variants}) == len(newer.variants) > 5
+    assert (newer.price, newer.list_price) == (99.99, 200)

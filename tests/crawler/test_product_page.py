@@ -13,27 +13,8 @@ from crawler.pages.listing import all_links, parse_listing
 from crawler.pages.macys import parse_category
 from crawler.pages.product_page import parse_product
 from crawler.pages.urls import clean_url, is_within, page_key
-from dataset.product import Product
-
-URL = "https://shop.example/product/oak-stool"
-STOOL = {"@type": "Product", "name": "Oak Stool", "sku": "S-1", "offers": {"price": "49.00"}}
-
-
-def ld(data):
-    source = data if isinstance(data, str) else json.dumps(data)
-    return f'<script type="application/ld+json">{source}</script>'
-
-
-def read(html):
-    return parse_product(parse_html(html), URL)
-
-
-def tile(name, price="$5.00"):
-    return (
-        f'<li itemscope itemtype="https://schema.org/Product"><a href="/product/{name}"><img></a>'
-        f'<h3 itemprop="name">{name}</h3><a href="/makers/other">Other</a>'
-        f'<span class="price" itemprop="price">{price}</span><p>SKU: T-9</p></li>'
-    )
+from dataset.product import Product, Variant
+from tests.support.pages import STOOL, URL, ld, read, tile
 
 
 def links(product):
@@ -82,13 +63,17 @@ def test_json_ld_with_references_variants_and_a_second_block():
         related_kinds=("similar",),
         price=49.5,
         currency="EUR",
-        sku="S-1",
+        sku="S-2",
         gtin="4006381333931",
         url=URL,
         image="https://shop.example/stool.jpg",
         rating=4.5,
         review_count=1204,
         available=True,
+        variants=(
+            Variant("S-2", sku="S-2", gtin="4006381333931", price=49.5, available=False),
+            Variant("S-1", sku="S-1", gtin="4006381333931", price=59, available=True),
+        ),
     )
 
 
