@@ -19,7 +19,7 @@ from crawler.pages.platforms import platform_id
 from crawler.pages.structured_data import first, json_ld, microdata, plain
 from crawler.pages.visible import VisibleProduct
 from dataset.normalize.barcodes import find_gtin
-from dataset.normalize.numbers import currency_code, find_price
+from dataset.normalize.numbers import currency_of, find_price
 from dataset.product import CATEGORY_SEPARATOR, Product
 
 _PLACEHOLDERS = {"", "0", "-", "n/a", "na", "none", "null", "undefined", "unknown", "default"}
@@ -95,7 +95,7 @@ def _fallbacks(page: Page, visible: VisibleProduct, fields: Fields) -> dict[str,
         ),
         "brand": lambda: visible.brand(fields["title"]),
         "price": lambda: find_price(visible.price_text),
-        "currency": lambda: currency_code(visible.price_text),
+        "currency": lambda: currency_of(visible.price_text),
         "sku": lambda: visible.marked_sku() or fields.get("id") or _code_in_url(page),
         "gtin": lambda: find_gtin(visible.code("gtin")),
         "model": lambda: visible.code("model"),

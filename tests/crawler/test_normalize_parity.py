@@ -30,7 +30,7 @@ def on_a_page_and_in_a_file(column, cell, *, item=(), html=""):
         ("1 299 Kč", 1299, "CZK"),
         ("R$ 49,90", 49.9, "BRL"),
         ("USD 5", 5, "USD"),
-        ("$5.25", 5.25, ""),
+        ("$5.25", 5.25, "$"),
     ],
 )
 def test_money(written, price, currency):
