@@ -11,7 +11,7 @@ from recsys.assortment.config import CONFIG
 from recsys.assortment.demand import demand_signs
 from recsys.assortment.phrases import counted, percent
 from recsys.assortment.prices import price_caveats
-from recsys.assortment.segments import Split
+from recsys.assortment.segments import UNSPLIT, Split
 from recsys.assortment.types import UNKNOWN
 
 _NOTABLE_SHARE = 0.1
@@ -38,22 +38,21 @@ def type_caveats(comparison: Comparison) -> Iterator[str]:
         )
 
 
-def mix_caveats(comparison: Comparison, split: Split | None) -> Iterator[str]:
+def mix_caveats(comparison: Comparison, split: Split = UNSPLIT) -> Iterator[str]:
     yield from type_caveats(comparison)
     ranges, rival = (comparison.ours, comparison.theirs), comparison.theirs.shop.name
     for owner in ranges:
         facts = {"price": "prices", "marked_down": "list prices", "sold_out": "stock"}
         if missing := [fact for name, fact in facts.items() if owner.offers[name].isna().all()]:
-            yield f"{owner.shop.name} gives no {' or '.join(missing)}, so those columns are empty."
+            yield f"{owner.shop.name} gives no {' and no '.join(missing)}, so those columns are empty."
         if foreign := ((owner.shop.products["price"] > 0) & owner.prices.isna()).sum():
             yield (
                 f"Left out {counted(foreign, 'price')} of {owner.shop.name} in another currency "
                 "than its others; --rate converts them."
             )
-        if split:
-            stated = (split.segments([owner])[0] != "").groupby(owner.variant_rows).any()
-            if (unknown := 1 - stated.mean()) >= _NOTABLE_SHARE:
-                yield f"The {split.noun} of {percent(unknown)} of {owner.shop.name} is unknown."
+        stated = (split.values([owner])[0] != "").groupby(owner.variant_rows).any()
+        if (unknown := 1 - stated.mean()) >= _NOTABLE_SHARE:
+            yield f"The {split.noun} of {percent(unknown)} of {owner.shop.name} is unknown."
     if all(owner.prices.notna().any() for owner in ranges):
         ours, theirs = (owner.currency or "no stated currency" for owner in ranges)
         if ours != theirs:

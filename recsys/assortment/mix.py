@@ -12,12 +12,10 @@ from recsys.assortment.openings import score_openings
 from recsys.assortment.phrases import percent, sold_by_both
 from recsys.assortment.prices import price_index, price_table
 from recsys.assortment.ranges import Range
-from recsys.assortment.segments import Split
+from recsys.assortment.segments import NO_SCALE, UNSPLIT, Split
 from recsys.assortment.types import UNKNOWN
-from recsys.core.arrays import Mask
+from recsys.core.arrays import Floats, Mask
 
-_WHOLE = "all"
-"""The one segment of a type that is not split."""
 _KEY = ["type", "segment"]
 _STATISTICS = {
     "entry_price": ("price", "min"),
@@ -34,10 +32,10 @@ _COLUMNS = [
 ]
 
 
-def mix_table(comparisons: Sequence[Comparison], split: Split | None = None) -> pd.DataFrame:
+def mix_table(comparisons: Sequence[Comparison], split: Split = UNSPLIT) -> pd.DataFrame:
     """A row for each type, or segment of one, and each rival; the largest opening first."""
     ranges = [comparisons[0].ours, *(comparison.theirs for comparison in comparisons)]
-    ours, *rivals = split.segments(ranges) if split else [None] * len(ranges)
+    ours, *rivals = split.segments(ranges)
     table = pd.concat(
         _rival_rows(comparison, ours, theirs)
         for comparison, theirs in zip(comparisons, rivals, strict=True)
@@ -45,19 +43,20 @@ def mix_table(comparisons: Sequence[Comparison], split: Split | None = None) -> 
     table = table.sort_values(["score", "p_value", *_KEY], ascending=[False, True, True, True])
     table = table.reset_index()
     table["reason"] = pd.array([_reason(row, split) for row in table.itertuples()], TEXT)
-    if split is None:
+    if split is UNSPLIT:
         return table[["type", *_COLUMNS]]
     return table[[*_KEY, *_COLUMNS]].rename(columns={"segment": split.column})
 
 
 def type_openings(ours: Range, theirs: Range, matched: Mask) -> pd.DataFrame:
     """By type, over the whole ranges: `ours`, `theirs`, and what `score_openings` gives."""
+    our_members, their_members = map(_members, (ours, theirs), UNSPLIT.segments([ours, theirs]))
     sizes = len(ours.shop), len(theirs.shop)
-    return _openings(_members(ours), _members(theirs), sizes, matched).droplevel("segment")
+    return _openings(our_members, their_members, sizes, matched).droplevel("segment")
 
 
 def _rival_rows(
-    comparison: Comparison, our_segments: pd.Series | None, their_segments: pd.Series | None
+    comparison: Comparison, our_segments: pd.DataFrame, their_segments: pd.DataFrame
 ) -> pd.DataFrame:
     ranges = comparison.ours, comparison.theirs
     ours, theirs = (
@@ -84,53 +83,53 @@ def _rival_rows(
     )
 
 
-def _members(owner: Range, segments: pd.Series | None = None) -> pd.DataFrame:
+def _members(owner: Range, segments: pd.DataFrame) -> pd.DataFrame:
     """A row for each product and each segment that it has variants in."""
-    offers = owner.offers.assign(
-        row=owner.variant_rows, segment=_WHOLE if segments is None else segments
-    )
-    members = offers.groupby(["row", "segment"], as_index=False).agg(
-        {"price": "min", "marked_down": "max", "sold_out": "min"}
-    )
-    rows = members["row"].to_numpy()
-    return members.assign(type=owner.types.array.take(rows), selected=owner.selected[rows])
+    by_product = segments.join(owner.offers).groupby(list(segments.columns), as_index=False)
+    members = by_product.agg({"price": "min", "marked_down": "max", "sold_out": "min"})
+    return members.assign(selected=owner.selected[members["row"]])
 
 
 def _openings(
     ours: pd.DataFrame, theirs: pd.DataFrame, sizes: tuple[int, int], matched: Mask
 ) -> pd.DataFrame:
     """From both shops' members, their numbers of products, and which of theirs we may sell."""
-    theirs = theirs.assign(matched=matched[theirs["row"]])
-    counts = theirs.groupby(_KEY).agg(theirs=("row", "size"), matched=("matched", "sum"))
-    counts = counts.join(ours.groupby(_KEY).agg(ours=("row", "size")), how="outer")
-    counts = counts.fillna(0).astype(int)
-    types, segments = (counts.index.get_level_values(level) for level in _KEY)
-    # Products that state no colour may be of any, so our range counts as that much smaller.
-    stated = (ours["segment"] != "").groupby([ours["type"], ours["row"]]).any().astype(float)
-    stated_share = stated.groupby("type").mean().reindex(types, fill_value=1)
-    our_size = sizes[0] * np.asarray(stated_share, np.float64)
-    is_known = (types != UNKNOWN) & (segments != "") & (our_size > 0)
+    both = pd.concat([ours.assign(ours=1), theirs.assign(theirs=1, matched=matched[theirs["row"]])])
+    counted = ["ours", "theirs", "matched"]
+    counts = both[counted].astype(float).groupby([both[key] for key in [*_KEY, "scale"]]).sum()
+    counts = counts.astype(int).reset_index()
+    our_size = sizes[0] * _comparable_share(ours, counts)
+    is_known = (counts["type"] != UNKNOWN) & (counts["scale"] != NO_SCALE) & (our_size > 0)
     known = counts[is_known]
     # A product that we carry under another type or segment is still not missing.
     carried = known[["ours", "matched"]].max(axis=1)
     scores = score_openings(carried, known["theirs"], our_size[is_known], sizes[1])
-    return counts.join(scores).fillna({"score": 0.0}).assign(is_known=is_known)
+    return counts.join(scores).fillna({"score": 0.0}).assign(is_known=is_known).set_index(_KEY)
 
 
-def _reason(row: Any, split: Split | None) -> str:
+def _comparable_share(ours: pd.DataFrame, groups: pd.DataFrame) -> Floats:
+    """For each group, the share of our products of its type that have a value on its scale.
+
+    A product that states no colour may be of any, so it counts as no part of our range.
+    """
+    on_scale = ours.groupby(["type", "scale"])["row"].nunique().rename("on_scale")
+    of_type = ours.groupby("type")["row"].nunique().rename("of_type")
+    groups = groups.join(on_scale, on=["type", "scale"]).join(of_type, on="type")
+    return np.asarray((groups["on_scale"].fillna(0) / groups["of_type"]).fillna(1), np.float64)
+
+
+def _reason(row: Any, split: Split) -> str:
     name = "Products of unknown type" if row.type == UNKNOWN else row.type
-    if split and row.segment:
-        name = split.phrase.format(name, row.segment)
-    elif split:
-        name = f"{name} of unknown {split.noun}"
+    name = split.phrase.format(name, row.segment) if row.segment else f"{name} of unknown {split.noun}"
     if row.score and row.ours:
         return (
             f"{name}: they sell {row.theirs:,} ({percent(row.their_share)} of their range), "
             f"we sell {row.ours:,} ({percent(row.our_share)} of ours)."
         )
+    if row.segment and row.type != UNKNOWN and not row.is_known:
+        return f"{name}: they sell {row.theirs:,}; ours state no {split.noun} to compare with."
     counts = f"{name}: {sold_by_both(row.theirs, row.ours)}"
-    if split and row.segment and row.type != UNKNOWN and not row.is_known:
-        return f"{name}: they sell {row.theirs:,}; ours do not say."
     if row.shared > row.ours:
-        return f"{counts}, but we list {row.shared:,} of theirs otherwise."
+        elsewhere = "under other types" if split is UNSPLIT else f"in another type or {split.noun}"
+        return f"{counts}, but we list {row.shared:,} of theirs {elsewhere}."
     return f"{counts}."

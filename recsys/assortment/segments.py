@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from dataset.columns import TEXT
 from dataset.errors import InputError
@@ -13,8 +15,10 @@ from recsys.assortment.config import CONFIG
 from recsys.assortment.phrases import money
 from recsys.assortment.ranges import Range
 from recsys.assortment.types import colour_families, size_labels
-from recsys.core.arrays import Floats
+from recsys.core.arrays import Floats, Ints
 
+NO_SCALE = -1
+"""The scale of an unknown segment."""
 _ROUND_PRICES = np.outer(10.0 ** np.arange(-1, 13), [1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8]).ravel()
 
 
@@ -23,12 +27,41 @@ class Split:
     column: str
     phrase: str
     """A row's name, from its type and its segment."""
-    segments: Callable[[Sequence[Range]], list[pd.Series]]
+    values: Callable[[Sequence[Range]], list[pd.Series]]
     """For each range, ours first, the segment of each variant; empty if it is unknown."""
+    has_scales: bool = False
+    """Whether a segment compares only with some others: size M with L, but not with 38."""
 
     @property
     def noun(self) -> str:
         return self.column.replace("_", " ")
+
+    def segments(self, ranges: Sequence[Range]) -> list[pd.DataFrame]:
+        """For each range, each variant's product `row`, `type`, `segment` and `scale`."""
+        offsets = np.cumsum([0, *(len(r.shop) for r in ranges)])
+        variants = pd.concat(
+            pd.DataFrame({"row": r.variant_rows, "type": _of_variants(r.types, r)}).assign(
+                segment=values, shop=shop, product=r.variant_rows + offsets[shop]
+            )
+            for shop, (r, values) in enumerate(zip(ranges, self.values(ranges), strict=True))
+        )
+        known = (variants["segment"] != "").to_numpy()
+        scales = np.where(known, 0, NO_SCALE)
+        if self.has_scales and known.any():
+            scales[known] = _scales(variants[known])
+        variants["scale"] = scales
+        return [rows[["row", "type", "segment", "scale"]] for _, rows in variants.groupby("shop")]
+
+
+def _scales(variants: pd.DataFrame) -> Ints:
+    """Within a type, the sizes that some product offers side by side are on one scale.
+
+    Those that never stand beside another, as where each is a product of its own, share scale 0.
+    """
+    sizes = variants.groupby(["type", "segment"]).ngroup().to_numpy()
+    offered = sparse.csr_array((np.ones(len(sizes)), (variants["product"], sizes)))
+    _, components = connected_components(offered.T @ offered, directed=False)
+    return np.where(np.bincount(components)[components] > 1, components + 1, 0)[sizes]
 
 
 def _price_bands(ranges: Sequence[Range]) -> list[pd.Series]:
@@ -116,10 +149,15 @@ def _or_products(of_variants: pd.Series, owner: Range, attribute: str) -> pd.Ser
     return of_variants.where(stated, _of_variants(owner.attributes[attribute], owner))
 
 
+def _whole(ranges: Sequence[Range]) -> list[pd.Series]:
+    return [pd.Series("all", r.shop.variants.index, TEXT) for r in ranges]
+
+
+UNSPLIT = Split("", "{}", _whole)
 SPLITS = {
     "price": Split("price_band", "{} {}", _price_bands),
     "colour": Split("colour", "{} in {}", _colours),
-    "size": Split("size", "{} in size {}", _sizes),
+    "size": Split("size", "{} in size {}", _sizes, has_scales=True),
     "brand": Split("brand", "{} by {}", _brands),
     "gender": Split("gender", "{} for {}", _genders),
 }

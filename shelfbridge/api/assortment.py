@@ -15,7 +15,7 @@ from recsys.assortment.caveats import gap_caveats, mix_caveats, report_caveats
 from recsys.assortment.mix import mix_table
 from recsys.assortment.prices import overlap_table, price_caveats, price_table
 from recsys.assortment.rivals import merged_gaps
-from recsys.assortment.segments import SPLITS
+from recsys.assortment.segments import SPLITS, UNSPLIT
 from recsys.assortment.tables import brand_table, cluster_table, only_ours_table, selected_pairs
 from shelfbridge.api.shops import Shops
 from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output
@@ -77,7 +77,7 @@ def mix(
     comparisons = Shops(
         sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
     ).comparisons()
-    split = SPLITS[by] if by else None
+    split = SPLITS[by] if by else UNSPLIT
     table = mix_table(comparisons, split)[:top]
     return _delivered(table, (mix_caveats(c, split) for c in comparisons), path)
 
