@@ -44,7 +44,7 @@ def mix_caveats(comparison: Comparison, split: Split = UNSPLIT) -> Iterator[str]
     for owner in ranges:
         facts = {"price": "prices", "marked_down": "list prices", "sold_out": "stock"}
         if missing := [fact for name, fact in facts.items() if owner.offers[name].isna().all()]:
-            yield f"{owner.shop.name} gives no {' and no '.join(missing)}, so those columns are empty."
+            yield f"{owner.shop.name} gives no {', no '.join(missing)}."
         if foreign := ((owner.shop.products["price"] > 0) & owner.prices.isna()).sum():
             yield (
                 f"Left out {counted(foreign, 'price')} of {owner.shop.name} in another currency "

@@ -19,7 +19,7 @@ class AssortmentConfig(Parameters):
     duplicate: float = Field(0.8, description="That of a substitute in any case")
     min_fit: float = Field(0.1, description="Below this, a product is unrelated to our range")
     title_overlap: float = Field(0.6, description="The Dice coefficient of near-duplicate titles")
-    novelty_power: float = Field(2, description="Novelty's weight in a gap's score")
+    appeal_power: float = Field(0.25, description="Of demand and fit in a score; novelty has 1")
     repeat_penalty: float = Field(0.15, description="For each better gap of its type or near it")
 
 

@@ -9,8 +9,10 @@ from recsys.assortment.config import CONFIG
 from recsys.assortment.demand import demand
 from recsys.assortment.duplicates import group_duplicates
 from recsys.assortment.mix import type_openings
+from recsys.assortment.ranges import Range
 from recsys.core.arrays import Floats, Ints, Mask
-from recsys.core.similarity import normalize_sparse
+from recsys.core.similarity import normalize_sparse, paired_products
+from recsys.core.text import cosine_tf_idf
 
 _MEDIAN = 0.5
 
@@ -20,13 +22,14 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
     types = type_openings(ours.range, theirs.range, theirs.matched).loc[theirs.range.types]
     types = types.reset_index(drop=True)
     is_lacking = (types["score"] > 0) | (types["coverage"] == 0)
-    type_shortfall = (1 - types["coverage"]).where(is_lacking, 0)
+    type_shortfall = ((1 - types["coverage"]) * (1 - types["p_value"])).where(is_lacking, 0)
     graph = _neighborhoods(theirs)
     local_shortfall = 1 - graph @ (graph @ _local_coverage(ours, theirs))
     gaps = pd.DataFrame(
         {
             "demand": demand(theirs.range),
-            "novelty": (local_shortfall + type_shortfall * _typicality(theirs)).clip(0, 2) / 2,
+            "novelty": (local_shortfall + type_shortfall * _typicality(theirs.range)).clip(0, 2)
+            / 2,
             "fit": _fit(theirs, graph),
             "opening": types["score"],
             "is_lacking": is_lacking,
@@ -35,11 +38,12 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
             "theirs": types["theirs"],
         }
     )
-    appeal = np.sqrt(gaps["demand"].fillna(_MEDIAN) * gaps["fit"])
-    gaps["score"] = appeal * gaps["novelty"] ** CONFIG.novelty_power
+    appeal = gaps["demand"].fillna(_MEDIAN) * gaps["fit"]
+    gaps["score"] = gaps["novelty"] * appeal**CONFIG.appeal_power
 
     carried = theirs.matched | _has_substitute(ours, theirs)
-    gaps = gaps[theirs.range.selected & ~carried & (gaps["fit"] > CONFIG.min_fit)]
+    is_relevant = (gaps["fit"] > CONFIG.min_fit) | (gaps["opening"] > 0)
+    gaps = gaps[theirs.range.selected & ~carried & is_relevant]
     groups = group_duplicates(theirs.range, _best_first(gaps).index.to_numpy())
     gaps = gaps.loc[list(groups)].assign(duplicates=pd.Series(groups, dtype=object))
     gaps["score"] *= _discount(_better_neighbors(theirs, groups))
@@ -62,11 +66,11 @@ def diversified(gaps: pd.DataFrame) -> pd.DataFrame:
 
 
 def _best_first(gaps: pd.DataFrame) -> pd.DataFrame:
-    return gaps.sort_values("score", ascending=False, kind="stable")
+    return gaps.sort_values(["score", "novelty"], ascending=False, kind="stable")
 
 
 def _discount(repeats: Ints) -> Floats:
-    return 1 / (1 + CONFIG.repeat_penalty * repeats)
+    return 1 / np.sqrt(1 + CONFIG.repeat_penalty * repeats)
 
 
 def _neighborhoods(side: Side) -> sparse.csr_array:
@@ -86,12 +90,15 @@ def _local_coverage(ours: Side, theirs: Side) -> Floats:
     return np.maximum((count / expected).clip(max=1), theirs.matched)
 
 
-def _typicality(side: Side) -> Floats:
-    """The share of a product's neighbours that have its type, of as many as could."""
-    types = pd.factorize(side.range.types)[0]
-    neighbors = side.neighbors.within.rows
-    possible = np.clip(np.bincount(types)[types] - 1, 1, neighbors.shape[1])
-    return np.minimum((types[neighbors] == types[:, None]).sum(axis=1) / possible, 1)
+def _typicality(owner: Range) -> Floats:
+    """From 0 to 1: how near a title is to the centroid of its type's, beside the nearest."""
+    types = np.asarray(pd.factorize(owner.types)[0], np.int64)
+    rows, titles = np.arange(len(types)), cosine_tf_idf(owner.title_terms)
+    centroids = sparse.csr_array((np.ones(len(types)), (types, rows))) @ titles
+    similarity = pd.Series(paired_products(titles, centroids, rows, types))
+    return np.asarray(
+        (similarity / similarity.groupby(types).transform("max")).fillna(0), np.float64
+    )
 
 
 def _fit(theirs: Side, graph: sparse.csr_array) -> Floats:

@@ -120,7 +120,9 @@ def _comparable_share(ours: pd.DataFrame, groups: pd.DataFrame) -> Floats:
 
 def _reason(row: Any, split: Split) -> str:
     name = "Products of unknown type" if row.type == UNKNOWN else row.type
-    name = split.phrase.format(name, row.segment) if row.segment else f"{name} of unknown {split.noun}"
+    name = (
+        split.phrase.format(name, row.segment) if row.segment else f"{name} of unknown {split.noun}"
+    )
     if row.score and row.ours:
         return (
             f"{name}: they sell {row.theirs:,} ({percent(row.their_share)} of their range), "

@@ -1,5 +1,4 @@
 import logging
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -69,7 +68,9 @@ def test_the_types_that_we_lack_head_mix_and_gaps(categories):
     ],
 )
 def test_an_opening_allows_for_size_and_chance(ours, theirs, our_size, their_size, is_opening):
-    scores = score_openings(pd.Series([ours]), pd.Series([theirs]), np.array([our_size]), their_size)
+    scores = score_openings(
+        pd.Series([ours]), pd.Series([theirs]), np.array([our_size]), their_size
+    )
     assert (scores["score"][0] > 0) == is_opening
 
 
@@ -147,7 +148,9 @@ def test_a_product_counts_in_each_of_its_sizes():
 
 @pytest.mark.parametrize("sizes", [["38", "40"], [""]], ids=["another scale", "none"])
 def test_sizes_that_cannot_be_compared_make_no_opening(sizes):
-    mix = shelfbridge.mix(shopify_export("Alder", sizes), shopify_export("Corvo", ["S", "M"]), by="size")
+    mix = shelfbridge.mix(
+        shopify_export("Alder", sizes), shopify_export("Corvo", ["S", "M"]), by="size"
+    )
     assert not openings(mix)
 
 
