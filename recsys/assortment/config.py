@@ -18,6 +18,7 @@ class AssortmentConfig(Parameters):
     close: float = Field(0.5, description="That of a substitute, if nothing else is nearer")
     duplicate: float = Field(0.8, description="That of a substitute in any case")
     min_fit: float = Field(0.1, description="Below this, a product is unrelated to our range")
+    type_fit: float = Field(0.3, description="The least fit of a type that we sell")
     title_overlap: float = Field(0.6, description="The Dice coefficient of near-duplicate titles")
     appeal_power: float = Field(0.25, description="Of demand and fit in a score; novelty has 1")
     repeat_penalty: float = Field(0.15, description="For each better gap of its type or near it")

@@ -22,6 +22,7 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
     types = type_openings(ours.range, theirs.range, theirs.matched).loc[theirs.range.types]
     types = types.reset_index(drop=True)
     is_lacking = (types["score"] > 0) | (types["coverage"] == 0)
+    is_sold = types["is_known"] & (types["ours"] > 0)
     type_shortfall = ((1 - types["coverage"]) * (1 - types["p_value"])).where(is_lacking, 0)
     graph = _neighborhoods(theirs)
     local_shortfall = 1 - graph @ (graph @ _local_coverage(ours, theirs))
@@ -30,7 +31,7 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
             "demand": demand(theirs.range),
             "novelty": (local_shortfall + type_shortfall * _typicality(theirs.range)).clip(0, 2)
             / 2,
-            "fit": _fit(theirs, graph),
+            "fit": np.maximum(_fit(theirs, graph), CONFIG.type_fit * is_sold),
             "opening": types["score"],
             "is_lacking": is_lacking,
             "is_counted": types["is_known"] & (types["matched"] <= types["ours"]),
@@ -42,7 +43,7 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
     gaps["score"] = gaps["novelty"] * appeal**CONFIG.appeal_power
 
     carried = theirs.matched | _has_substitute(ours, theirs)
-    is_relevant = (gaps["fit"] > CONFIG.min_fit) | (gaps["opening"] > 0)
+    is_relevant = (gaps["fit"] > CONFIG.min_fit) | is_lacking
     gaps = gaps[theirs.range.selected & ~carried & is_relevant]
     groups = group_duplicates(theirs.range, _best_first(gaps).index.to_numpy())
     gaps = gaps.loc[list(groups)].assign(duplicates=pd.Series(groups, dtype=object))

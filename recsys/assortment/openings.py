@@ -32,7 +32,7 @@ def score_openings(
     )
     deviance = 1 - coverage + special.xlogy(coverage, coverage)
     is_opening = significant & (coverage < CONFIG.max_coverage)
-    score = (theirs / their_size * deviance).where(is_opening, 0.0)
+    score = (theirs / their_size * deviance).where(is_opening, 0.0).round(6)
     return pd.DataFrame({"score": score, "coverage": coverage, "p_value": p_value})
 
 

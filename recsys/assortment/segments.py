@@ -114,7 +114,7 @@ def _band_names(limits: Floats, currency: str) -> list[str]:
     if not amounts:
         return ["at any price"]
     between = (f"from {low} to under {high}" for low, high in pairwise(amounts))
-    return [f"under {amounts[0]}", *between, f"from {amounts[-1]}"]
+    return [f"under {amounts[0]}", *between, f"at {amounts[-1]} or more"]
 
 
 def _colours(ranges: Sequence[Range]) -> list[pd.Series]:

@@ -86,6 +86,30 @@ def test_many_shades_are_one_idea_and_a_brands_other_products_are_not():
     assert sorted(map(len, gaps["variant_ids"])) == [0, 59]
 
 
+def test_what_is_unpublished_is_neither_stocked_nor_offered():
+    titles = ["Oak Dining Table", "Oak Dining Chair", "Walnut Bookshelf", "Pine Wardrobe"]
+    shop = pd.DataFrame({"id": titles, "title": titles, "categories": "Furniture", "price": 100})
+    archived = shop.assign(published=[True, True, True, False])
+    assert list(shelfbridge.gaps(archived, shop)["id"]) == ["Pine Wardrobe"]
+    assert "Pine Wardrobe" not in set(shelfbridge.gaps(archived, shop, view="prices")["id"])
+    assert shelfbridge.gaps(shop[:3], archived).empty
+
+
+def test_selling_out_at_full_price_is_demand_and_no_sign_is_unknown():
+    titles = ["Wool Scarf", "Silk Twilly Scarf", "Cashmere Wrap Scarf", "Linen Summer Scarf"]
+    shop = pd.DataFrame({"id": list("abcd"), "title": titles, "categories": "Scarves"})
+    shop = shop.assign(price=50, available=True)
+    shelfbridge.import_catalogues(shop, shop="rival", at="2026-03-01")
+    later = shop.assign(available=[True, True, False, True], price=[50, 30, 50, 50])
+    shelfbridge.import_catalogues(later, shop="rival", at="2026-03-08")
+    gaps = shelfbridge.gaps(shop[:1], "rival").set_index("id")
+    assert list(gaps.index) == ["c", "d", "b"]
+    assert gaps.loc["c", "reason"].endswith("Strong demand: sold out at full price.")
+    assert gaps.loc["b", "reason"].endswith("Low demand: still in stock at 40% off.")
+    assert gaps["demand"].isna().tolist() == [False, True, False]
+    assert not gaps.loc["c", "available"]
+
+
 def test_a_category_narrows_the_rows_but_not_what_we_carry():
     ours = OURS.assign(
         categories=[["Women > Dresses" if n % 2 else "Sale"] for n in range(len(OURS))]
@@ -126,7 +150,9 @@ def test_a_product_that_two_rivals_sell_stands_once():
     gaps = pd.read_parquet("gaps.parquet")
     assert gaps["id"].is_unique
     assert set(gaps["rival"]) == {"first.csv", "second.csv"}
-    assert gaps["also_at"].head(10).map(len).any()
+    shared = gaps[gaps["also_at"].map(len) > 0].iloc[0]
+    assert shared.name < 10
+    assert list(shared["also_at_prices"]) == [f"${shared['price']:.2f}"]
 
 
 def test_feedback_opens_and_closes_gaps():
