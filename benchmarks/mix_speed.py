@@ -21,7 +21,9 @@ TYPES = 100
 def write_shops(size: int, folder: Path) -> None:
     """Titles end in their type. We lack a tenth of the types, and a third of theirs are on sale."""
     rng = np.random.default_rng(0)
-    products = generated_shop(2 * size, seed=0).to_frame().drop(columns=["related", "related_kinds"])
+    products = (
+        generated_shop(2 * size, seed=0).to_frame().drop(columns=["related", "related_kinds"])
+    )
     kind = products["id"].astype(int) * TYPES // len(products)
     nouns = products["title"].str.split().str[0].drop_duplicates()[:TYPES].to_numpy() + "t"
     products = products.assign(

@@ -15,6 +15,7 @@ from recsys.assortment.segments import UNSPLIT, Split
 from recsys.assortment.types import UNKNOWN
 
 _NOTABLE_SHARE = 0.1
+_FACTS = {"price": "prices", "marked_down": "list prices", "sold_out": "stock levels"}
 
 
 def type_caveats(comparison: Comparison) -> Iterator[str]:
@@ -42,9 +43,8 @@ def mix_caveats(comparison: Comparison, split: Split = UNSPLIT) -> Iterator[str]
     yield from type_caveats(comparison)
     ranges, rival = (comparison.ours, comparison.theirs), comparison.theirs.shop.name
     for owner in ranges:
-        facts = {"price": "prices", "marked_down": "list prices", "sold_out": "stock"}
-        if missing := [fact for name, fact in facts.items() if owner.offers[name].isna().all()]:
-            yield f"{owner.shop.name} gives no {', no '.join(missing)}."
+        if missing := [fact for name, fact in _FACTS.items() if owner.offers[name].isna().all()]:
+            yield f"{owner.shop.name} gives no {' or '.join(missing)}: those columns are empty."
         if foreign := ((owner.shop.products["price"] > 0) & owner.prices.isna()).sum():
             yield (
                 f"Left out {counted(foreign, 'price')} of {owner.shop.name} in another currency "
