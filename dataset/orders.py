@@ -11,6 +11,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
+STRAY_SHARE, MIN_STRAYS = 0.001, 5
+"""The share and least number of baskets at either end of time that may be wrongly dated."""
+MAX_SLOWDOWN, MAX_PAUSE_DAYS = 10, 7
+"""They are, if they lie further out than a slower pace of orders and a pause can explain."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Orders:
@@ -31,6 +36,8 @@ class Orders:
     timed: bool
     titles: pd.Index | None = None
     """Each item's name, if the orders give names."""
+    item_header: str = ""
+    """The header that the items stood under, which may tell SKUs from ids."""
 
     @classmethod
     def from_purchases(
@@ -74,6 +81,14 @@ class Orders:
         return bool((first[in_turn][1:] < last[in_turn][:-1]).any())
 
     @cached_property
+    def period(self) -> tuple[float, float]:
+        """The first moment and the present one, neither of which a few mistyped dates can move."""
+        moments = np.sort(self.moment[np.flatnonzero(np.diff(self.basket, prepend=-1))])
+        if not self.timed:
+            return self.moment.min(), self.moment.max()
+        return -_latest_plausible(-moments[::-1]), _latest_plausible(moments)
+
+    @cached_property
     def counts(self) -> sparse.csr_array:
         """Customers by items: how often each bought each."""
         shape = max(len(self.customers), int(self.customer.max()) + 1), len(self.items)
@@ -113,3 +128,11 @@ class Orders:
         """How many baskets each purchase's customer bought after it."""
         ends = np.cumsum(np.bincount(self.customer)) - 1
         return self.basket[ends][self.customer] - self.basket
+
+
+def _latest_plausible(moments: NDArray[np.float64]) -> float:
+    """Of sorted moments."""
+    doubtful = min(max(MIN_STRAYS, int(STRAY_SHARE * len(moments))), len(moments) // 10)
+    sure, earlier = moments[-1 - doubtful], moments[-1 - 2 * doubtful]
+    limit = sure + MAX_SLOWDOWN * (sure - earlier) + MAX_PAUSE_DAYS
+    return float(moments[moments <= limit][-1] if sure > moments[0] else moments[-1])

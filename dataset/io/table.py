@@ -5,7 +5,7 @@ import reprlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -26,12 +26,6 @@ _TOTAL = re.compile(r"(?i)(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt|tot
 _FIGURE = re.compile(r"[\W\d]*(?:(?:items|products|rows)\W*)?")
 
 
-class BadCells(NamedTuple):
-    cells: int
-    first: str
-    """The place of the first, and what is wrong with it."""
-
-
 @dataclass(frozen=True)
 class Table:
     """`columns` have the types that the file gave them; the methods give the types asked for."""
@@ -48,8 +42,8 @@ class Table:
     """Whether the format suggests that the point in 1.234 is a decimal point."""
     skipped: Counter[str] = field(default_factory=Counter)
     """How many rows were left out, by reason."""
-    bad_cells: dict[str, BadCells] | None = None
-    """If given, a few unreadable cells in a column are left empty and noted here, not refused."""
+    bad_cells: dict[str, str] | None = None
+    """If given, a few unreadable cells in a column are left empty, with a remark here."""
 
     @classmethod
     def of(
@@ -156,17 +150,25 @@ class Table:
                 return None
 
         values = cells.map_distinct(texts, value, result or pa.float64())
-        if problems and self.bad_cells is not None:
-            bad = pc.sum(pc.is_in(texts, pa.array(problems, texts.type))).as_py()
-            filled = pc.sum(pc.not_equal(texts, "")).as_py()
-            first = self._bad(column, *next(iter(problems.items())))
-            if bad > max(MAX_BAD_SHARE * filled, min(FEW_BAD_CELLS, len(self) / 2)):
-                others = f", nor can {bad - 1:,} more of its cells be read" if bad > 1 else ""
-                raise InputError(f"{self.name}, {first}{others}")
-            self.bad_cells[column] = BadCells(bad, first)
+        if problems:
+            is_bad = pc.is_in(texts, pa.array(problems, texts.type))
+            self.note_bad(column, is_bad.to_numpy(), str(next(iter(problems.values()))))
         return values
 
-    def _bad(self, column: str, text: str, problem: ValueError) -> str:
+    def note_bad(self, column: str, is_bad: np.ndarray, problem: str) -> None:
+        """Count the cells that could not be read, or refuse the table if they are too many."""
+        texts, bad = self.text(column), int(is_bad.sum())
+        first = self._bad(column, texts[int(is_bad.argmax())].as_py(), problem)
+        filled = pc.sum(pc.not_equal(texts, "")).as_py()
+        allowed = max(MAX_BAD_SHARE * filled, min(FEW_BAD_CELLS, len(self) / 2))
+        if self.bad_cells is None or bad > allowed:
+            others = f", and {bad - 1:,} more of its cells cannot be read" if bad > 1 else ""
+            raise InputError(f"{self.name}, {first}{others}")
+        self.bad_cells[column] = (
+            f"unreadable cells left empty in {column}: {bad:,}, the first on {first}"
+        )
+
+    def _bad(self, column: str, text: str, problem: object) -> str:
         texts = self.text(column)
         record = pc.index(texts, pa.scalar(text, texts.type)).as_py()
         return f"{self.place(record)}: {column} {reprlib.repr(text)} {problem}"

@@ -29,13 +29,18 @@ class SalesForecast(Parameters):
         items, first = orders.counts.indices, orders.least(orders.moment)
         known = first < cut
         last_known = orders.greatest(np.where(earlier, orders.moment, -np.inf))[known]
-        forecasts = self._decayed_sales(orders, items[known], first[known], last_known)
+        forecasts = self._decayed_sales(orders, items[known], cut, first[known], last_known)
         mixture = self._fit(forecasts, np.bincount(items[~known], minlength=len(orders.items)))
-        return mixture @ self._decayed_sales(orders, items, first, orders.greatest(orders.moment))
+        last, now = orders.greatest(orders.moment), orders.period[1]
+        return mixture @ self._decayed_sales(orders, items, now, first, last)
 
-    def _decayed_sales(self, orders: Orders, items: np.ndarray, *moments: Floats) -> Floats:
+    def _decayed_sales(
+        self, orders: Orders, items: np.ndarray, now: float, *moments: Floats
+    ) -> Floats:
         """A row of shares for each half-life, by each buyer's first purchase and by the last."""
-        span, ages = np.ptp(orders.moment), (moment.max() - moment for moment in moments)
+        span = np.ptp(orders.period) or np.ptp(orders.moment)
+        # A date past the present is a mistake, and counts as little as one so long ago.
+        ages = (np.abs(moment[moment <= now].max() - moment) for moment in moments)
         decays = (np.exp2(age / (-span * life)) for age in ages for life in self.half_lives)
         sales = np.array([np.bincount(items, decay, len(orders.items)) for decay in decays])
         return sales / sales.sum(axis=1, keepdims=True)

@@ -1,5 +1,8 @@
 """Orders in terms of a catalogue's products, and the links that they give it."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 
@@ -39,17 +42,47 @@ def links_of(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _product_rows(orders: Orders, shop: Catalogue) -> Ints:
-    """Each item's product, or -1. Platforms name a variant "Title - Blue / M"."""
-    rows = shop.rows_of(orders.items.to_series())
+    """Each item's product, or -1. Platforms name a variant "Title - Blue / M".
+
+    Numbers are looked up in one kind of code only, since a SKU may be another product's id.
+    """
+    variants = shop.variants
+    own, owners = np.arange(len(shop)), shop.rows_of(variants["product_id"])
     names = orders.items if orders.titles is None else orders.titles
-    for column, keys in (
-        ("sku", orders.items),
-        ("gtin", orders.items),
-        ("title", names),
-        ("title", names.str.rsplit(" - ", n=1).str[0]),
-    ):
-        values = shop.products[column].str.casefold()
-        unique = values[values != ""].drop_duplicates(keep=False)
-        found = np.append(unique.index, -1)[pd.Index(unique).get_indexer(keys.str.casefold())]
-        rows = np.where(rows < 0, found, rows)
-    return rows
+    by_title = _first_found(
+        _rows(keys, shop.products["title"], own)
+        for keys in (names, names.str.rsplit(" - ", n=1).str[0])
+    )
+    by_code = {
+        code: _first_found(
+            [
+                shop.rows_of(orders.items.to_series()) if code == "id" else np.full(len(names), -1),
+                _rows(orders.items, shop.products[code], own),
+                _rows(orders.items, variants[code], owners),
+            ]
+        )
+        for code in ("id", "sku", "gtin")
+    }
+
+    def fit(code: str) -> tuple[int, bool, int]:
+        rows = by_code[code]
+        agreeing = (rows >= 0) & (rows == by_title)
+        is_named = orders.item_header.lower().endswith(code) and (rows >= 0).sum() * 2 >= most
+        return agreeing.sum(), is_named, (rows >= 0).sum()
+
+    most = max((rows >= 0).sum() for rows in by_code.values())
+    is_number = np.asarray(orders.items.str.fullmatch(r"\d{1,7}"))
+    best = max(by_code, key=fit)
+    others = (np.where(is_number, -1, rows) for rows in by_code.values())
+    return _first_found([by_code[best], *others, by_title])
+
+
+def _rows(keys: pd.Index, values: pd.Series, rows: Ints) -> Ints:
+    """The row of the one product that has each key among its `values`, in any case; else -1."""
+    pairs = pd.DataFrame({"value": values.str.casefold().array, "row": rows}).drop_duplicates()
+    unique = pairs[pairs["value"] != ""].drop_duplicates("value", keep=False)
+    return np.append(unique["row"], -1)[pd.Index(unique["value"]).get_indexer(keys.str.casefold())]
+
+
+def _first_found(candidates: Iterable[Ints]) -> Ints:
+    return reduce(lambda rows, others: np.where(rows < 0, others, rows), candidates)

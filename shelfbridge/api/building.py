@@ -102,13 +102,18 @@ def build(
 
 
 def graphs_of(
-    source: Source, rules: GraphRules, db: Location, columns: ColumnMapping | None = None
+    source: Source,
+    rules: GraphRules,
+    db: Location,
+    columns: ColumnMapping | None = None,
+    encoding: str = "utf-8",
 ) -> CategoryGraphs:
-    return _built(open_source(source, db, columns=columns), rules)
+    return _built(open_source(source, db, columns=columns, encoding=encoding), rules)
 
 
 def _built(opened: LoadedSource, rules: GraphRules, kinds: Collection[str] = ()) -> CategoryGraphs:
-    catalogue = only_kinds(opened.catalogue, kinds) if kinds else opened.catalogue
+    catalogue = opened.catalogue.published()
+    catalogue = only_kinds(catalogue, kinds) if kinds else catalogue
     built = build_graphs(catalogue, rules, source_sha256=opened.sha256())
     for reason, count in built.categories["left_out"].value_counts().items():
         if reason:

@@ -41,6 +41,7 @@ def experiment(
     jobs: int | None = None,
     scheduler: str | None = None,
     columns: ColumnMapping | None = None,
+    encoding: str = "utf-8",
     db: Location = None,
 ) -> pd.DataFrame:
     """Cut each category in two by brand, and score every method on the links that the cut lost.
@@ -63,6 +64,7 @@ def experiment(
         jobs: How many cores to use; all by default.
         scheduler: The address of a Dask scheduler, to run the trials on its cluster.
         columns: Which of a file's headers to read as which column, as `{"title": "Name"}`.
+        encoding: The encoding of a text file.
         db: The store, as a path or URL.
 
     Returns:
@@ -83,7 +85,8 @@ def experiment(
     chosen = configure(METHODS, methods or list(METHODS), parameters or {})
     rules = {"min_products": min_products, "min_brands": min_brands}
     with workers(jobs):
-        built = _graphs(source, {k: n for k, n in rules.items() if n is not None}, db, columns)
+        given = {name: number for name, number in rules.items() if number is not None}
+        built = _graphs(source, given, db, columns, encoding)
     design = Experiment(
         with_models(chosen, encoder, ranker, jobs), range(seed, seed + seeds), min_component
     )
@@ -102,10 +105,14 @@ def experiment(
 
 
 def _graphs(
-    source: Source, rules: dict[str, int], db: Location, columns: ColumnMapping | None
+    source: Source,
+    rules: dict[str, int],
+    db: Location,
+    columns: ColumnMapping | None,
+    encoding: str,
 ) -> CategoryGraphs:
     if isinstance(source, pd.DataFrame) or not Path(source).expanduser().is_dir():
-        return graphs_of(source, GraphRules(**rules), db, columns)
+        return graphs_of(source, GraphRules(**rules), db, columns, encoding)
     if rules:
         raise InputError(
             f"{source} is already built; give --min-products and --min-brands to build"

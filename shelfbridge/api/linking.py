@@ -16,6 +16,7 @@ from recsys.matching import corrected, relations, within
 from recsys.methods import RECOMMENDERS
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.models import with_models
+from shelfbridge.api.orders import catalogue_choices
 from shelfbridge.api.sources import PathLike, Source, checked_output, load
 from shelfbridge.defaults import DEFAULT_METHOD
 from shelfbridge.parallel import workers
@@ -79,8 +80,9 @@ def link(
     if min_score is not None and methods[method].gives_probabilities and not 0 <= min_score <= 1:
         raise InputError(f"{method}'s scores are probabilities: give a least score from 0 to 1")
     with workers(jobs):
-        ours = load(left, db, "the left DataFrame", columns)
-        theirs = load(right, db, "the right DataFrame", columns)
+        chosen = columns if orders is None else catalogue_choices(columns)
+        ours = load(left, db, "the left DataFrame", chosen)
+        theirs = load(right, db, "the right DataFrame", chosen)
         if orders is not None:
             from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
 

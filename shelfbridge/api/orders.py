@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
 
+from dataset.io.catalogues.layouts import USUAL_HEADERS
 from dataset.io.formats import read_table
-from dataset.io.headers import TableSpec
-from dataset.io.orders.order_lines import LAYOUTS
+from dataset.io.headers import ColumnMapping, TableSpec
+from dataset.io.orders.order_lines import LAYOUTS, ORDERS
 from dataset.io.orders.purchases import orders_of
 from dataset.io.table import Table
 from dataset.orders import Orders
@@ -23,9 +25,15 @@ def load_orders(
     dates: str | None = None,
     encoding: str = "utf-8",
     ignore: Collection[str] = (),
+    *,
+    optional: Collection[str] = (),
 ) -> Orders:
+    """The `optional` ones among the chosen `columns` may be meant for another file."""
+    bad_cells: dict[str, str] = {}
     table = load_table(source, TableSpec(LAYOUTS, columns or {}), encoding)
-    orders, skipped = orders_of(table, columns or {}, dates, ids_of(ignore))
+    table = replace(table, bad_cells=bad_cells)
+    choices = {column: name for column, name in (columns or {}).items() if column not in optional}
+    orders, skipped = orders_of(table, choices, dates, ids_of(ignore))
     del table
     pa.default_memory_pool().release_unused()  # or Arrow keeps the file's size for itself
     guests = orders.customer[orders.customer >= len(orders.customers)]
@@ -38,7 +46,15 @@ def load_orders(
     logger.info("Read %s%s", _listed(counts), "" if orders.timed else "; no times, so in row order")
     if skipped:
         logger.info("Rows left out: %s", _listed(skipped))
+    for remark in bad_cells.values():
+        logger.warning("%s: %s", orders.name, remark)
     return orders
+
+
+def catalogue_choices(columns: ColumnMapping | None) -> dict[str, str]:
+    """Of the `--column` choices of a command that reads catalogues and orders, the former's."""
+    only_orders = ORDERS.columns.keys() - USUAL_HEADERS.keys()
+    return {column: name for column, name in (columns or {}).items() if column not in only_orders}
 
 
 def load_table(source: Source, spec: TableSpec, encoding: str = "utf-8") -> Table:

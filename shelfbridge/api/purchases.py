@@ -10,6 +10,7 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.io.headers import TableSpec
+from dataset.io.orders.order_lines import ORDERS
 from dataset.io.orders.pairs import CLICKS, RELATED_TABLE, clicks_of, related_table_of
 from dataset.io.writing import write_table
 from dataset.location import Location
@@ -21,7 +22,7 @@ from recsys.purchases.relations import RelationRules
 from recsys.purchases.scores import SCORES
 from recsys.purchases.shop_links import links_of, of_products
 from recsys.purchases.suggestions import HistoryWeights, Suggester, check_top
-from shelfbridge.api.orders import ids_of, load_orders, load_table
+from shelfbridge.api.orders import catalogue_choices, ids_of, load_orders, load_table
 from shelfbridge.api.sources import PathLike, Source, checked_output
 from shelfbridge.parallel import workers
 from shelfbridge.progress import tracked, working
@@ -68,7 +69,7 @@ def related(
         columns: The headers that are not found by themselves, such as `{"customer": "Kunde"}`.
         dates: "day-first", "month-first" or "year-first", for dates such as 01/02/2024.
         encoding: The text encoding of the order file.
-        ignore: Items that are no products, such as postage.
+        ignore: Items to leave out, beside charges such as postage.
         jobs: How many cores to use; all by default. The result does not depend on it.
         out: A file to write the result to.
         db: The store that holds `shop`.
@@ -133,7 +134,7 @@ def suggest(
         columns: The headers that are not found by themselves, such as `{"customer": "Kunde"}`.
         dates: "day-first", "month-first" or "year-first", for dates such as 01/02/2024.
         encoding: The text encoding of the order file.
-        ignore: Items that are no products, such as postage.
+        ignore: Items to leave out, beside charges such as postage.
         jobs: How many cores to use; all by default. The result does not depend on it.
         out: A file to write the result to.
 
@@ -200,9 +201,15 @@ def with_order_links(
     *,
     columns: Mapping[str, str] | None = None,
     dates: str | None = None,
+    encoding: str = "utf-8",
 ) -> Catalogue:
-    """The shop with the related-items table of its orders as its links."""
-    purchases = _of_shop(load_orders(orders, columns, dates), shop)
+    """The shop with the related-items table of its orders as its links.
+
+    `columns` may also hold the choices for catalogues.
+    """
+    chosen = {column: name for column, name in (columns or {}).items() if column in ORDERS.columns}
+    read = load_orders(orders, chosen, dates, encoding, optional=catalogue_choices(columns))
+    purchases = _of_shop(read, shop)
     table = _table(purchases, ItemToItem(SCORES[RELATED_SCORE]()), TOP)
     return replace(shop, links=links_of(table))
 

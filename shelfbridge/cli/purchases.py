@@ -21,7 +21,7 @@ Clicks = Annotated[
 ]
 Ignore = Annotated[
     list[str] | None,
-    Option(metavar="ITEM", help="An item that is no product, such as postage; repeatable."),
+    Option(metavar="ITEM", help="An item to leave out, as postage is; repeatable."),
 ]
 
 

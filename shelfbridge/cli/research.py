@@ -93,6 +93,7 @@ def experiment(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     columns: Columns = None,
+    encoding: Encoding = "utf-8",
     note: Annotated[str, Option(help="A caption for the page and every figure.")] = "",
     db: Db = None,
 ) -> None:

@@ -183,9 +183,9 @@ def test_dates_are_read_rightly_or_asked_about(dates, spelling):
             ["customer,item,time", "a,A,13/01/2024", "a,B,01/13/2024"],
             "line 3: time '01/13/2024' is not a date",
         ),
-        (["customer,item,time", "a,A,2024-01-01", "a,B,soon"], "line 3: time 'soon' is not a date"),
+        (["customer,item,time", "a,A,2024-01-01", *["a,B,soon"] * 2], "line 3: time 'soon' is"),
         (["customer,item,time", "a,A,March 5"], "is not a date"),
-        (["customer,item,time", "a,A,09:30"], "has no date"),
+        (["customer,item,time", "a,A,09:30"], "is not a date"),
         (["customer,item,quantity", "a,A,many"], "line 2: quantity 'many'"),
         (["customer,item,quantity", "a,A,-1"], "no purchases among its rows: 1 returns"),
         (["customer,item"], "has no purchases"),
@@ -197,6 +197,52 @@ def test_dates_are_read_rightly_or_asked_about(dates, spelling):
 def test_bad_input_names_its_cause(lines, message):
     with pytest.raises(InputError, match=message):
         load_orders(file(*lines))
+
+
+@pytest.mark.parametrize("bad", ["#VALUE!", "soon", "2024-13-45", "45/45/2024"])
+def test_one_unreadable_cell_costs_no_purchase(bad, caplog):
+    rows = [f"c{n},A,2024-01-{n:02},1" for n in range(1, 9)]
+    orders = load_orders(file("customer,item,time,qty", *rows, f"z,B,{bad},#DIV/0!"))
+    assert (len(orders), np.ptp(orders.moment)) == (9, 7)
+    assert "in time: 1, the first on line 10" in caplog.text
+    assert "in quantity: 1, the first on line 10" in caplog.text
+
+
+def test_etsy_items_are_listings_whatever_they_are_called_and_its_dates_are_month_first():
+    orders = file(
+        "Sale Date,Item Name,Buyer,Quantity,Transaction ID,Listing ID,Order ID,SKU",
+        '02/01/24,"Gull Brooch, Pewter",Ann (ann),1,903,11,3,',
+        "01/02/24,Sea Glass,Ann (ann),1,902,12,2,",
+        "01/02/24,Gull Brooch,Bo (bo),2,901,11,1,",
+    )
+    assert baskets(orders) == ["11", "12 | 11"]
+
+
+@pytest.mark.parametrize("header", ["item_id", "Item #"])
+@pytest.mark.parametrize("lines", [range(501, 507), [1, 2, 1, 2, 1, 2]], ids=["serial", "position"])
+def test_a_lines_number_is_not_its_product(header, lines):
+    rows = map("{},{},{}".format, "112233", lines, "ABBCCA")
+    assert baskets(file(f"order_id,{header},product_id", *rows)) == ["A B", "A C", "B C"]
+
+
+def test_item_ids_stay_the_items_if_they_do_not_number_lines():
+    rows = map("{},{},{}".format, "112233", "122331", "ABBCCA")
+    assert baskets(file("order_id,item_id,sku", *rows)) == ["1 2", "1 3", "2 3"]
+
+
+def test_a_product_id_in_place_of_a_sku_is_not_another_products_sku():
+    lines = "name:Cap|product_id:7|sku:;name:Belt|product_id:8|sku:7;name:Pin|product_id:9|sku:"
+    assert baskets(file("order_id,line_items", f"1,{lines}")) == ["7 9 id:7"]
+
+
+def test_charges_are_no_products(caplog):
+    caplog.set_level(logging.INFO)
+    charges = ["POSTAGE", "Express Shipping", "Versandkosten", "Bank charges", "P&P", "Tip"]
+    products = ["Shipping box", "Postage stamp album", "Baby carriage", "Fence post", "Porto"]
+    rows = [f"ann,{n},{name}" for n, name in enumerate([*products, *charges], start=10)]
+    assert load_orders(file("customer,sku,title", *rows)).titles.tolist() == products
+    assert "6 charges (POSTAGE, Express Shipping" in caplog.text
+    assert baskets(file("customer,item", "ann,POST", "ann,POSTER")) == ["POSTER"]
 
 
 def test_columns_can_be_chosen_and_items_ignored():

@@ -34,7 +34,7 @@ from dataset.io.formats import format_of, read_table
 from dataset.io.formats.records import Record, in_batches, place_of, table_from_records
 from dataset.io.headers import ColumnMapping, TableSpec, header_key
 from dataset.io.input_file import InputFile
-from dataset.io.table import BadCells, Table
+from dataset.io.table import Table
 from dataset.platforms import amazon, shopify, woocommerce
 from dataset.platforms.fields import code
 from dataset.product import Product
@@ -81,8 +81,8 @@ class CatalogueFile:
     skipped: Counter[str] = field(default_factory=Counter)
     variants: int = 0
     """The rows that were folded into another's product."""
-    bad_cells: dict[str, BadCells] = field(default_factory=dict)
-    """By column, the cells that could not be read and were left empty."""
+    bad_cells: dict[str, str] = field(default_factory=dict)
+    """By column, a remark on the cells that could not be read."""
 
     @classmethod
     def of(cls, catalogue: Catalogue, file_format: str, skipped: Counter[str]) -> Self:
@@ -113,8 +113,7 @@ class CatalogueFile:
         prices = [header for header in self.unread if _PRICE_WORD.search(header)]
         if prices and "price" not in self.stated:
             yield f"no price was read: if {prices[0]!r} is one, say --column price={prices[0]!r}"
-        for column, bad in self.bad_cells.items():
-            yield f"left {bad.cells:,} unreadable {column} empty, the first on {bad.first}"
+        yield from self.bad_cells.values()
 
     def remarks(self) -> Iterator[str]:
         renamed = {
@@ -174,7 +173,7 @@ def read_catalogue_file(
 
 
 def _from_table(name: str, file_format: str, table: Table, day: date) -> CatalogueFile:
-    bad_cells: dict[str, BadCells] = {}
+    bad_cells: dict[str, str] = {}
     table = replace(table, bad_cells=bad_cells)
     if table.layout.is_clean and file_format == "TSV":
         table = replace(table, decimal_point=True)

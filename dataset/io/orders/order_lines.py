@@ -19,18 +19,20 @@ Line = tuple[int, str, str, str]
 """The order's record, then `_LINE_COLUMNS`."""
 
 _LINE_COLUMNS = ("item", "title", "quantity")
+_BY_ID = "id:"
 _COUNTED = re.compile(r"(?:^|, )(-?\d+)\s*[×x] (.+?)(?=, -?\d+\s*[×x] |$)")
 _NEXT_LINE = re.compile(r"(?<!\\);(?=(?:id|name):)")
 _FIELD = re.compile(r"(?:^|\|)(name|product_id|sku|quantity):((?:\\.|[^|])*)")
 
 _TITLE = "title, item name, product name, product title, item description, description"
+_PRODUCT = "product id, stock code, sku, product sku, item sku, product code, item code"
 _COLUMNS = aliases(
     customer="customer, customer id, customer number, customer no, customer code, user, user id, "
     "client, client id, member id, member number, household id, buyer, buyer id, customer name",
-    item="item, item id, product id, stock code, sku, product sku, item sku, product code, "
-    f"item code, item number, article id, article, asin, product, {_TITLE}",
+    item=f"item, item id, {_PRODUCT}, item number, article id, article, asin, product, {_TITLE}",
+    product=f"{_PRODUCT}, article id, asin, product, {_TITLE}",
     time="time, timestamp, date time, order date, invoice date, purchase date, transaction date, "
-    "created at, ordered at, order time, date created, *timestamp",
+    "sale date, created at, ordered at, order time, date created, *timestamp",
     date="date, day",
     order="order, order id, order number, order no, invoice no, invoice, invoice number, "
     "invoice id, basket, basket id, transaction id, receipt",
@@ -60,6 +62,20 @@ SHOPIFY = Layout(
     signature=["lineitem name|lineitem sku"],
 )
 
+ETSY = Layout(
+    "Etsy orders",
+    aliases(
+        customer="buyer user id, buyer",
+        item="listing id",
+        time="sale date",
+        order="order id",
+        quantity="quantity",
+        title="item name",
+    ),
+    required=["item"],
+    signature=["listing id", "sale date"],
+)
+
 _WOOCOMMERCE = {
     **_COLUMNS,
     "customer": [*_COLUMNS["customer"][:-1], "customer user", "customer user id"],
@@ -85,7 +101,7 @@ WOOCOMMERCE = Layout(
 
 # These three have one row for an order, and its lines in one cell or in numbered columns.
 _WHOLE_ORDER = {
-    c: names for c, names in _WOOCOMMERCE.items() if c not in ("item", "title", "quantity")
+    c: names for c, names in _WOOCOMMERCE.items() if c not in (*_LINE_COLUMNS, "product")
 }
 NUMBERED_LINES = Layout(
     "WooCommerce orders with numbered lines",
@@ -116,7 +132,7 @@ ANALYTICS = Layout(
     signature=["products", "items sold"],
 )
 
-LAYOUTS = (SHOPIFY, NUMBERED_LINES, PACKED_LINES, ANALYTICS, WOOCOMMERCE, ORDERS)
+LAYOUTS = (SHOPIFY, ETSY, NUMBERED_LINES, PACKED_LINES, ANALYTICS, WOOCOMMERCE, ORDERS)
 
 
 def one_line_a_row(table: Table) -> Table:
@@ -132,6 +148,10 @@ def one_line_a_row(table: Table) -> Table:
     columns = {name: c.take(records) for name, c in table.columns.items() if name in ORDERS.columns}
     for position, name in enumerate(_LINE_COLUMNS, start=1):
         columns[name] = pa.chunked_array([[line[position] for line in lines]], cells.TEXT)
+    # Lines without a SKU have their product's id, which may be another product's SKU.
+    items = columns["item"]
+    bare = pc.replace_substring_regex(items, f"^{_BY_ID}", "")
+    columns["item"] = pc.if_else(pc.is_in(bare, items.unique()), items, bare)
     return replace(table, columns=columns, place=lambda line: table.place(int(records[line])))
 
 
@@ -166,5 +186,5 @@ def _packed(table: Table, column: str) -> Iterator[Line]:
                 record, f"{table.headers[column]!r} does not list products as WooCommerce does"
             )
         for line in found:
-            item = line.get("sku") or line.get("product_id", "")
+            item = line.get("sku") or (line.get("product_id", "") and _BY_ID + line["product_id"])
             yield record, item, line.get("name", ""), line.get("quantity", "")

@@ -14,14 +14,16 @@ from dataset.errors import InputError
 from dataset.io.cells import TEXT
 from dataset.io.headers import ColumnMapping, header_key
 from dataset.io.orders.customers import number_customers
+from dataset.io.orders.items import are_charges, item_column
 from dataset.io.orders.labels import Codes, Labels, from_order_above
-from dataset.io.orders.order_lines import SHOPIFY, one_line_a_row
+from dataset.io.orders.order_lines import ETSY, SHOPIFY, one_line_a_row
 from dataset.io.orders.times import Days, read_days
 from dataset.io.table import Table
 from dataset.orders import Orders
 
 Mask = NDArray[np.bool_]
 
+_CHARGES_SHOWN = 8
 _NOT_SOLD = (
     r"^(wc-)?(cancell?ed|refund(ed)?|return(ed)?|restocked|failed|void(ed)?|expired|declined"
     r"|trash|((auto|checkout)-)?draft)$"
@@ -37,7 +39,9 @@ def orders_of(
     if not len(table):
         raise InputError(f"{table.name} has no purchases")
     order = Labels.of(table.text("order")).codes
-    items = Labels.of(_either(table.text("item"), table.text("title")))
+    item = item_column(table, choices, order)
+    items = Labels.of(_either(table.text(item), table.text("title")))
+    titles = _titles(table, item, items)
     days = _days(table, dates)
     customers = number_customers(table, order, days)
     moment = _rows(customers.codes, order) if days is None else days
@@ -51,6 +55,10 @@ def orders_of(
 
     leave_out(items.codes < 0, "without an item")
     leave_out(items.where(items.names.isin(ignore)), "ignored")
+    names = items.names if titles is None else titles.where(titles != "", items.names)
+    charges = are_charges(names)
+    shown = ", ".join(names[charges].unique()[:_CHARGES_SHOWN])
+    leave_out(items.where(charges), f"charges ({shown})")
     leave_out(_not_sold(table, order), "cancelled or refunded")
     undone = _returned(customers.codes, items.codes, moment, np.where(keep, quantity, 0))
     leave_out(quantity <= 0, "returns or of no quantity")
@@ -59,13 +67,13 @@ def orders_of(
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in (+skipped).items())
         raise InputError(f"{table.name} has no purchases among its rows: {reasons}")
 
-    customers, items = customers.subset(keep), items.subset(keep)
-    titles = _titles(table, keep, items)
-    purchases = customers.codes, items.codes, moment[keep]
+    customers, sold = customers.subset(keep), items.subset(keep)
+    titles = None if titles is None else titles[items.names.get_indexer(sold.names)]
+    purchases = customers.codes, sold.codes, moment[keep]
     orders = Orders.from_purchases(
-        table.name, customers.names, items.names, purchases, timed=days is not None, titles=titles
+        table.name, customers.names, sold.names, purchases, timed=days is not None, titles=titles
     )
-    return orders, +skipped
+    return replace(orders, item_header=table.headers.get(item, "")), +skipped
 
 
 def _check_columns(table: Table, choices: ColumnMapping) -> None:
@@ -96,7 +104,8 @@ def _days(table: Table, dates: str | None) -> Days | None:
         elif spellings.match(r"(\d?\d:\d\d|$)").all():
             both = pc.binary_join_element_wise(table.text("date"), clock, pa.scalar(" ", TEXT))
             table = replace(table, columns={**table.columns, "time": both})
-    days = np.asarray(pd.Series(read_days(table, column, dates)).ffill().bfill())
+    usual = "month-first" if table.layout is ETSY else ""
+    days = np.asarray(pd.Series(read_days(table, column, dates, usual)).ffill().bfill())
     return days if days.max() > days.min() else None
 
 
@@ -140,11 +149,11 @@ def _returned(customer: Codes, item: Codes, moment: Days, quantity: Days) -> Mas
     return undone
 
 
-def _titles(table: Table, keep: Mask, items: Labels) -> pd.Index | None:
+def _titles(table: Table, item: str, items: Labels) -> pd.Index | None:
     """The name that each item has most often, so that a stray note does not become its name."""
-    if "title" not in table or table.headers.get("title", "title") == table.headers.get("item"):
+    if "title" not in table or table.headers.get("title", "title") == table.headers.get(item):
         return None
-    titles = Labels.of(table.text("title")).subset(keep)
+    titles = Labels.of(table.text("title"))
     named = pd.DataFrame({"item": items.codes, "title": titles.codes})[titles.codes >= 0]
     counts = named.groupby(["item", "title"]).size().sort_values(ascending=False, kind="stable")
     usual = counts.reset_index().drop_duplicates("item").set_index("item")["title"]

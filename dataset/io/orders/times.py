@@ -13,6 +13,7 @@ from dateutil import parser
 from numpy.typing import NDArray
 
 from dataset.errors import InputError
+from dataset.io.cells import FORMULA_ERRORS
 from dataset.io.table import Table
 from dataset.normalize.numbers import NO_VALUE
 
@@ -34,8 +35,11 @@ _THREE_NUMBERS = re.compile(r"\D*(\d{1,2})[./ -]+(\d{1,2})[./ -]+(\d{4}|\d\d)\b"
 _RUN_TOGETHER = r"^([0-3]?\d)([0-3]\d)((?:19|20)\d\d)$"
 
 
-def read_days(table: Table, column: str, dates: str | None) -> Days:
-    """Days since any fixed moment; NaN where a record has no time."""
+def read_days(table: Table, column: str, dates: str | None, usual: str = "") -> Days:
+    """Days since any fixed moment; NaN where a record has no time.
+
+    `usual` is the order of day, month and year that settles a doubt, if the platform has one.
+    """
     if dates is not None and dates not in DATE_ORDERS:
         raise InputError(f"--dates cannot be {dates!r}; choose from {', '.join(DATE_ORDERS)}")
     if pa.types.is_timestamp(table.columns[column].type):
@@ -52,14 +56,23 @@ def read_days(table: Table, column: str, dates: str | None) -> Days:
         return table.error(record, f"{column} {text} {problem}")
 
     is_missing = pc.is_in(pc.utf8_lower(encoded.dictionary), _NO_TIME.cast(texts.type))
-    distinct = pc.if_else(is_missing, "", encoded.dictionary)
+    is_error = pc.is_in(encoded.dictionary, pa.array(FORMULA_ERRORS, texts.type))
+    distinct = pc.if_else(pc.or_(is_missing, is_error), "", encoded.dictionary)
     if pc.all(pc.match_substring_regex(distinct, f"{_RUN_TOGETHER}|^$")).as_py():
         distinct = pc.replace_substring_regex(distinct, _RUN_TOGETHER, r"\1/\2/\3")
     if pc.all(pc.match_substring_regex(distinct, r"^(\d+([.,]\d+)?)?$")).as_py():
         days = _days_of_numbers(_numbers(pc.replace_substring(distinct, ",", "."), "nan"))
     else:
-        days = _days_of_texts(distinct, dates, refuse)
-    return days[encoded.indices.to_numpy()]
+        try:
+            days = _days_of_texts(distinct, dates, refuse)
+        except InputError:
+            if dates or not usual:
+                raise
+            days = _days_of_texts(distinct, usual, refuse)
+    rows = encoded.indices.to_numpy()
+    if (is_bad := np.isnan(days) & ~is_missing.to_numpy(False)).any():
+        table.note_bad(column, is_bad[rows], "is not a date such as 2024-01-31")
+    return days[rows]
 
 
 def _days_of_timestamps(times: pa.ChunkedArray) -> Days:
@@ -101,8 +114,6 @@ def _days_of_texts(texts: pa.Array, dates: str | None, refuse: ErrorAt) -> Days:
     hour = np.where(half == "", hour, hour % 12 + 12 * (half == "p"))
     ahead = 60 * _numbers(part("zone_hour")) + _numbers(part("zone_minute"))
     ahead = np.where(pc.equal(part("sign"), "-"), -ahead, ahead)
-    if (dateless := np.isnan(days) & pc.not_equal(texts, "").to_numpy(False)).any():
-        raise refuse(int(dateless.argmax()), "has no date")
     seconds = 60 * (60 * hour + _numbers(part("minute")) - ahead) + _numbers(part("second"))
     return (days * _DAY + seconds) / _DAY
 
@@ -112,11 +123,10 @@ def _read_dates(texts: list[str], dates: str | None, refuse: ErrorAt) -> Days:
     unsure = {}
     for position, text in enumerate(texts):
         if numbers := _THREE_NUMBERS.match(text):
-            unsure[position] = numbers.groups()
+            if not all(np.isnan(_date_in(o, numbers.groups())) for o in DATE_ORDERS.values()):
+                unsure[position] = numbers.groups()
         elif text:
             days[position] = _plain_date(text)
-            if np.isnan(days[position]):
-                raise refuse(position, "is not a date such as 2024-01-31")
     if unsure:
         orders = [DATE_ORDERS[dates]] if dates else list(DATE_ORDERS.values())
         readings = [np.array([_date_in(order, n) for n in unsure.values()]) for order in orders]

@@ -47,7 +47,7 @@ class Blend(Score):
     def _nearest(self, orders: Orders, top: int, boost: Floats | None) -> sparse.csr_array:
         decay = np.ones(len(orders))
         if self.half_life and orders.timed:
-            decay = np.exp2((orders.moment - orders.moment.max()) / self.half_life)
+            decay = np.exp2(-np.abs(orders.period[1] - orders.moment) / self.half_life)
         support = np.bincount(orders.counts.indices, orders.greatest(decay), len(orders.items))
         graph, degree = self._normalised_graph(orders, decay, support)
         embeddings = self._centred(self._embeddings(graph, orders.buyers), np.sqrt(degree))
