@@ -76,7 +76,7 @@ def rolled_up(events: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """`product_counts` and the median price moves, for each week (its Monday) or category."""
     days = pd.to_datetime(events["date"], format="ISO8601")
     keys = {
-        "week": (days - pd.to_timedelta(days.dt.weekday, unit="D")).dt.strftime("%Y-%m-%d"),
+        "week": (days - pd.to_timedelta(days.dt.day_of_week, unit="D")).dt.strftime("%Y-%m-%d"),
         "category": events["category"].replace("", UNCATEGORISED),
     }
     groups = [keys[name].rename(name) for name in by]

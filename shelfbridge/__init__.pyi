@@ -1,6 +1,7 @@
 from .api.assortment import gaps, mix, report
 from .api.building import build
 from .api.catalogues import export, status
+from .api.changes import changes
 from .api.classifying import classify
 from .api.crawling import crawl
 from .api.demo import run_demo
@@ -15,6 +16,7 @@ from .api.training import train
 __all__ = [
     "InputError",
     "build",
+    "changes",
     "classify",
     "crawl",
     "experiment",

@@ -26,6 +26,7 @@ _BATCH_ROWS = 20_000
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CHARACTERS = 32_767
 _to_json = json.JSONEncoder(ensure_ascii=False, default=lambda moment: moment.isoformat()).encode
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:
@@ -35,6 +36,7 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path} is a folder, not a file")
     if path.exists() and any(source.exists() and source.samefile(path) for source in inputs):
         raise InputError(f"{path} is one of the inputs; choose another file for the output")
+    _protect_database(path)
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
@@ -65,6 +67,7 @@ def csv_sha256(table: pd.DataFrame) -> str:
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A free name on the same disk as `path`. Whatever stands there at the end is removed."""
+    _protect_database(path)
     parent = path.resolve().parent
     parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=parent, prefix=".shelfbridge-") as folder:
@@ -72,6 +75,14 @@ def staged(path: Path) -> Iterator[Path]:
             yield Path(folder, "draft")
         except PermissionError as error:  # as on Windows, while Excel shows the file
             raise InputError(f"{path} is open in another program, or read-only") from error
+
+
+def _protect_database(path: Path) -> None:
+    """By its content, since a store has many names: a path, a link, a URL or the environment's."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
+                raise InputError(f"{path} is a database; choose another file for the output")
 
 
 def _writer(path: Path) -> Callable[[pa.Table, Any], None]:

@@ -151,10 +151,42 @@ def status(
             _show_examples(shelfbridge.status(shop, changes=True, db=db))
 
 
+@app.command()
+def changes(
+    context: Context,
+    shop: Annotated[str, Argument(help="A stored shop's name.")],
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Only after this day, as 2026-08-31, 7d or 4w.")
+    ] = None,
+    until: Annotated[
+        str | None, Option(metavar="DATE", help="Only up to this day, and on it.")
+    ] = None,
+    by: Annotated[
+        list[str] | None, Option(help="Count by week or by category; repeat it for both.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(help="A table file such as .csv, or a .md file for a short digest.")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """List launches, drops, price moves, sell-outs and restocks."""
+    table = shelfbridge.changes(shop, **options(context))
+    if out and out.suffix.lower() == ".md":
+        print(f"Wrote the digest to {out}")
+    elif out:
+        show(table, out)
+    elif table.empty:
+        print("No changes.")
+    elif by:
+        show(table.drop(columns=["repriced", "new_variants", "dropped_variants"]))
+    else:
+        show(_briefly(table.sort_values("date", ascending=False, kind="stable")))
+
+
 def _briefly(events: "pd.DataFrame") -> "pd.DataFrame":
     """The columns that fit a terminal, without the optional ones that are empty."""
     names = ["shop", "date", "id", "title", "options", "change", "old_price", "new_price"]
-    names += ["our_price", "undercut"]
+    names += ["relative_change", "our_price", "undercut"]
     shown = events[[name for name in names if name in events]]
     return shown if shown["options"].any() else shown.drop(columns="options")
 
@@ -162,7 +194,7 @@ def _briefly(events: "pd.DataFrame") -> "pd.DataFrame":
 def _show_examples(changed: "pd.DataFrame") -> None:
     examples = changed.groupby(["shop", "change"]).head(_EXAMPLES)
     print()
-    show(_briefly(examples).drop(columns="date"))
+    show(_briefly(examples).drop(columns=["date", "relative_change"]))
     if len(examples) < len(changed):
         print(f"… and {len(changed) - len(examples):,} more; --changes lists them")
 

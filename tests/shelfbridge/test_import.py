@@ -137,3 +137,71 @@ def test_a_download_past_the_limit_is_refused(served, monkeypatch):
     monkeypatch.setattr("dataset.io.input_file.MAX_BYTES_AT_ONCE", 10)
     with pytest.raises(InputError, match="download it first"):
         shelfbridge.export(f"http://{served}/{file('a.csv', SHOP)}")
+
+
+def imported(*files, **options):
+    done = shelfbridge.import_catalogues(*files, shop="s", **options)
+    return done.loc[0, ["added", "changed", "dropped"]].tolist()
+
+
+def test_import_counts_what_it_did():
+    assert imported(file("a.csv", SHOP)) == [3, 0, 0]
+    assert imported("a.csv") == [0, 0, 0]
+    later = file("b.csv", "id,title,price\na,Big mug,5\nb,Jug,9\nd,Cup,2\n")
+    assert imported(later, replace=True) == [1, 1, 1]
+    assert imported("a.csv") == [1, 1, 0]
+
+
+def test_replace_drops_most_of_a_shop_only_by_force():
+    imported(file("a.csv", SHOP))
+    with pytest.raises(InputError, match=r"drop 2 of the 3 products.*--force"):
+        imported(file("cut.csv", "id,title,price\na,Mug,1\n"), replace=True)
+    assert shelfbridge.export("s")["price"].tolist() == [5, 9, 3]
+    assert imported("cut.csv", replace=True, force=True) == [0, 1, 2]
+
+
+def test_two_files_may_repeat_or_complete_a_product_but_not_contradict_each_other():
+    with pytest.raises(InputError, match=r"a\.csv and b\.csv give the same id 'b' another price"):
+        imported(file("a.csv", SHOP), file("b.csv", "id,title,price\nb,Jug,8\n"))
+    assert imported("a.csv", file("c.csv", "id,title,brand\nb,Jug,Acme\n")) == [3, 0, 0]
+    assert shelfbridge.export("s").loc[1, ["price", "brand"]].tolist() == [9, "Acme"]
+
+
+@pytest.mark.parametrize("beside", [[], ["prices.csv"]])
+def test_a_file_of_links_changes_only_the_links_that_it_names(beside):
+    imported(file("a.csv", "id,title,related\na,Mug,b\nb,Jug,c\nc,Bowl,\n"))
+    file("prices.csv", "id,title\na,Mug\nb,Jug\n")
+    links = file("links.csv", "source,target\na,c\nc,a\n")
+    assert imported(*beside, links=links) == [0, 2, 0]
+    assert imported(*beside, links=links) == [0, 0, 0]
+    assert related("s") == {"a": ["b", "c"], "b": ["c"], "c": ["a"]}
+    assert shelfbridge.status(changes=True).empty
+
+
+def test_links_beside_the_whole_shop_are_all_its_links():
+    imported(file("a.csv", SHOP), links=file("links.csv", "source,target\na,c\n"))
+    imported("a.csv", links=file("links.csv", "source,target\nb,c\n"), replace=True)
+    assert related("s") == {"a": [], "b": ["c"], "c": []}
+
+
+def test_status_lists_categories():
+    imported(file("a.csv", "id,title,categories\na,Mug,Cups|Sale\nb,Jug,Sale\n"))
+    listed = shelfbridge.status(categories=True)
+    assert listed.to_numpy().tolist() == [["s", "Sale", 2], ["s", "Cups", 1]]
+
+
+@pytest.mark.parametrize("shop", ["rival.json", "feeds/rival.csv.gz"])
+def test_a_shop_named_like_a_file_is_read_back(shop):
+    shelfbridge.import_catalogues(file("a.csv", SHOP), shop=shop)
+    assert len(shelfbridge.export(shop)) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "write"), [("store.json", shelfbridge.export), ("store.md", shelfbridge.changes)]
+)
+def test_no_output_overwrites_the_store(name, write):
+    db = f"sqlite:///{name}"
+    imported(file("a.csv", SHOP), db=db)
+    with pytest.raises(InputError, match="is a database"):
+        write("s", out=name, db=db)
+    assert len(shelfbridge.export("s", db=db)) == 3

@@ -1,0 +1,1 @@
+"""The digest: a shop's changes as a short Markdown page."""
