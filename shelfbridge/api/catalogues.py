@@ -19,6 +19,7 @@ _STATUS_CHANGE_COLUMNS = ["shop", "id", "title", "change", "old_price", "new_pri
 def export(
     source: Source,
     *,
+    variants: bool = False,
     out: PathLike | None = None,
     links: Source | None = None,
     columns: ColumnMapping | None = None,
@@ -29,6 +30,7 @@ def export(
 
     Args:
         source: A stored shop's name, a catalogue file or its URL, or a DataFrame.
+        variants: Whether to give a row for each variant instead.
         out: A .csv, .tsv, .json, .jsonl, .parquet or .xlsx file to write, with or without .gz.
         links: A file or DataFrame of further links, with `source` and `target` columns.
         columns: Your header for a catalogue column, such as `{"id": "Artikel"}`.
@@ -36,14 +38,16 @@ def export(
         db: The store's path or database URL; by default as for the command line.
 
     Returns:
-        A row for each product with the catalogue columns, sorted by `id`.
+        A row for each product with the catalogue columns, sorted by `id`. With `variants`,
+        each row also has a `variant_id`, and that variant's options, barcode, price and stock.
 
     Example:
         >>> products = shelfbridge.export("ours", out="ours.xlsx")
     """
     path = checked_output(out, db, source, links)
     opened = open_source(source, db, columns=columns, encoding=encoding, links=links)
-    return _written(opened.catalogue.to_frame(), path)
+    shop = opened.catalogue
+    return _written(shop.to_variant_frame() if variants else shop.to_frame(), path)
 
 
 @working("Counting")

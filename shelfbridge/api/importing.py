@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from datetime import date
 from itertools import combinations
 from pathlib import Path
 
@@ -63,7 +64,7 @@ def import_catalogues(
     day = as_date(at, "--at")
     if day and day > today():
         raise InputError(f"--at {day} is in the future")
-    parts, link_files = _read_all(files, columns, encoding)
+    parts, link_files = _read_all(files, columns, encoding, day)
     link_files += [] if links is None else [as_input(links, encoding)]
     if not parts and not link_files:
         raise InputError("name a file to import")
@@ -124,7 +125,7 @@ def _linked(
 
 
 def _read_all(
-    sources: Sequence[Source], columns: ColumnMapping | None, encoding: str
+    sources: Sequence[Source], columns: ColumnMapping | None, encoding: str, day: date | None
 ) -> tuple[list[CatalogueFile], list[InputFile | pd.DataFrame]]:
     """The catalogues, and the files that turn out to hold links."""
     parts, link_files, pages = [], [], []
@@ -134,7 +135,7 @@ def _read_all(
             continue
         file = as_input(source, encoding)
         try:
-            parts.append(read_catalogue_file(file, columns))
+            parts.append(read_catalogue_file(file, columns, day=day))
         except MissingColumnError as error:
             if not is_link_header(error.header):
                 raise

@@ -70,8 +70,12 @@ def open_source(
         read = read_catalogue_file(file, columns, frame_name)
         if only_source:
             check_choices([read], columns)
+        warnings = list(read.warnings())
         if read.is_notable:
-            logger.info("%s", "; ".join([f"{read.catalogue.name}: {read.format}", *read.remarks()]))
+            remarks = [remark for remark in read.remarks() if remark not in warnings]
+            logger.info("%s", "; ".join([f"{read.catalogue.name}: {read.format}", *remarks]))
+        for warning in warnings:
+            logger.warning("%s: %s", read.catalogue.name, warning)
         described = (
             f"{read.catalogue.name} ({read.format}), which does not say when it was collected"
         )

@@ -115,6 +115,7 @@ def extract(
 def export(
     context: Context,
     source: Source,
+    variants: Annotated[bool, Option("--variants", help="A row for each variant.")] = False,
     out: OutFile = None,
     links: Links = None,
     columns: Columns = None,
@@ -123,7 +124,7 @@ def export(
 ) -> None:
     """Write a shop as one catalogue file."""
     products = shelfbridge.export(source, **options(context))
-    show(products[["id", "title", "brand", "price"]], out)
+    show(products[["id", "title", "options" if variants else "brand", "price"]], out)
 
 
 @app.command()

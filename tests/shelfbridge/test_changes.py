@@ -38,7 +38,9 @@ def snapshot(day, *products, shop="s", replace=True, db=None):
     """`day` is a day of March 2025, whose 3rd was a Monday."""
     frame = Catalogue.from_products(shop, products).to_frame()
     at = f"2025-03-{day:02}"
-    return shelfbridge.import_catalogues(frame, shop=shop, at=at, replace=replace, force=True, db=db)
+    return shelfbridge.import_catalogues(
+        frame, shop=shop, at=at, replace=replace, force=True, db=db
+    )
 
 
 def rows(table, columns=EVENT):
@@ -130,8 +132,9 @@ def test_unpublished_is_dropped_and_not_sold_out():
 def test_a_change_of_currency_is_no_change_of_price():
     snapshot(1, item("mug", 10, currency="USD"))
     snapshot(2, item("mug", 9, currency="EUR"))
-    snapshot(3, item("mug", 8, currency="EUR"))
-    assert events() == [("mug", "", "repriced", 9, 8)]
+    snapshot(3, item("mug", 8, currency="$"))
+    snapshot(4, item("mug", 7, currency="CAD"))
+    assert events() == [("mug", "", "repriced", 8, 7)]
 
 
 def test_a_partial_import_drops_nothing():
@@ -153,8 +156,8 @@ def test_a_price_list_without_variants_sets_the_price_and_keeps_the_sizes():
     prices = pd.DataFrame({"id": ["coat", "hat"], "title": "", "price": [40, 15]})
     shelfbridge.import_catalogues(prices, shop="s")
     assert events() == [("coat", "", "repriced", 50, 40)]
-    variants = shelfbridge.export("s")["variants"]
-    assert [[size["price"] for size in sizes] for sizes in variants] == [[None, None], [25, 15]]
+    sizes = rows(shelfbridge.export("s", variants=True), ["variant_id", "price"])
+    assert sizes == [("M", None), ("S", None), ("M", 25), ("S", 15)]
 
 
 def test_roll_ups_count_products():
@@ -175,7 +178,9 @@ def test_roll_ups_count_products():
 
 def test_the_digest_keeps_a_shops_text_as_text_and_says_when_nobody_looked():
     snapshot(1, Product("a", "<b>Mug</b> [x]", price=10, currency="GBP"), sized("coat", S=5, M=5))
-    snapshot(2, Product("a", "<b>Mug</b> [x]", price=8, currency="GBP"), sized("coat", "SM", S=5, M=5))
+    snapshot(
+        2, Product("a", "<b>Mug</b> [x]", price=8, currency="GBP"), sized("coat", "SM", S=5, M=5)
+    )
     assert printed("changes", "s", "--out", "week.md") == "Wrote the digest to week.md\n"
     lines = Path("week.md").read_text(encoding="utf-8").splitlines()
     assert r"- 2025-03-02: \<b>Mug\</b> \[x\], 10.00 GBP → 8.00 GBP (-20%)" in lines
