@@ -69,14 +69,13 @@ class Catalogue:
 
         `given` is emptied, so that a large shop's text is never held three times.
         """
-        given |= complete(given)
-        if len(listed := flattened(given["variants"])):
-            given |= summarised(given, listed)
-        given["available"] = orderable(given)
-        del listed
-        is_sorted = as_series(given["id"]).is_monotonic_increasing
+        is_sorted = as_series(given["id"].cast(pa.large_string())).is_monotonic_increasing
         order = None if is_sorted else pc.sort_indices(given["id"])
-        columns = {column: as_series(pop_sorted(given, column, order)) for column in COLUMNS}
+        typed = complete({c: pa.chunked_array([pop_sorted(given, c, order)]) for c in [*given]})
+        if len(listed := flattened(typed["variants"])):
+            typed |= summarised(typed, listed)
+        typed["available"] = orderable(typed)
+        columns = {name: as_series(column) for name, column in typed.items()}
         targets, kinds = (flatten(columns.pop(column)) for column in LINK_COLUMNS)
         sources = targets.index.to_numpy(np.intp)
         links = {

@@ -1,6 +1,7 @@
 """The catalogue columns as DataFrame types, derived from `Product`."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import TypeAlias, get_type_hints
 
@@ -55,12 +56,21 @@ def complete(columns: Columns, schema: pa.Schema = SCHEMA) -> Columns:
     """All columns of a product or variant, typed, with the defaults for what is not given."""
     blank, size = Product("", "") if schema is SCHEMA else Variant(""), len(columns["id"])
 
+    @cache  # so that the blank columns of one type are one array
+    def repeated(value: object, of_type: pa.DataType) -> pa.Array:
+        if pa.types.is_list(of_type):  # which `repeat` takes seconds for
+            ends = np.zeros(size + 1, np.int32)
+            return pa.ListArray.from_arrays(ends, pa.array([], of_type.value_type))
+        return pa.repeat(pa.scalar(value, of_type), size)
+
     def filled(field: pa.Field) -> pa.ChunkedArray:
-        default = pa.scalar(getattr(blank, field.name), field.type)
+        default = getattr(blank, field.name)
         if field.name not in columns:
-            return pa.chunked_array([pa.repeat(default, size)])
+            return pa.chunked_array([repeated(default, field.type)])
         column = columns[field.name].cast(field.type)
-        return column.fill_null(default) if column.null_count and default.is_valid else column
+        if column.null_count and default is not None:
+            return pc.coalesce(column, repeated(default, field.type))
+        return column
 
     return {field.name: filled(field) for field in schema}
 
