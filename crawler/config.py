@@ -16,9 +16,13 @@ class CrawlConfig:
     sampled_pages: int = 10
     """Shopify product pages that are read to learn whether the theme shows links or ratings."""
     max_failed_share: float = 0.01
-    """The share of stored products whose pages may fail in a complete crawl."""
-    min_missing: int = 20
-    """If this many stored products, and half of all, are in no list, their pages are tried."""
+    """The share of stored products that a complete crawl may leave unaccounted for."""
+    max_missing: int = 2
+    """So many products may go missing, or redirect to one page, without suggesting an outage."""
+    max_missing_share: float = 0.2
+    """If more of the shop goes missing, one weak sign does not show that a product is gone."""
+    control_products: int = 3
+    """Products that the crawl has seen, of which one must still be served for a 404 to count."""
     min_listing_share: float = 0.25
     """The share of a page's links that must be products for it to count as a listing."""
     empty_share: float = 0.8

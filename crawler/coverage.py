@@ -12,6 +12,12 @@ MONITORED = (
 )  # fmt: skip
 
 
+def is_empty(product: Product, column: str) -> bool:
+    """In the product and in all of its variants."""
+    owners = (product, *product.variants)
+    return all(getattr(owner, column, None) in ("", None, ()) for owner in owners)
+
+
 class CoverageMonitor:
     """Counts, for each field, the products that should have it and those of them that do not."""
 
@@ -24,7 +30,7 @@ class CoverageMonitor:
         for name in self._columns:
             if name in expected:
                 self._expected[name] += 1
-                self._empty[name] += getattr(product, name) in ("", None, ())
+                self._empty[name] += is_empty(product, name)
 
     @property
     def emptied(self) -> list[str]:

@@ -8,6 +8,7 @@ from crawler.config import CRAWL
 from crawler.coverage import CoverageMonitor
 from crawler.options import Options
 from crawler.pages.deduplication import is_url, links_of, with_links
+from crawler.removals import gone_products
 from crawler.state import CrawlState
 from dataset.product import Product
 from dataset.store import RunState
@@ -19,6 +20,9 @@ class Result:
     outcome: str
     """For people to read."""
     is_complete: bool = False
+    gone: frozenset[str] = frozenset()
+    is_paused: bool = False
+    """By the user, or by a limit that the user set."""
 
 
 def result_of(options: Options, state: CrawlState, coverage: CoverageMonitor) -> Result:
@@ -29,22 +33,20 @@ def result_of(options: Options, state: CrawlState, coverage: CoverageMonitor) ->
             f"finished, but the shop's layout seems to have changed: {coverage.explain()}. "
             f"Stored values were kept; to crawl on regardless, ignore {','.join(coverage.emptied)}",
         )
-    if state.stopped and (state.stopped.run_state.is_failure or state.index):
-        return Result(state.stopped.run_state, str(state.stopped))
+    is_paused = bool(state.stopped and not state.stopped.run_state.is_failure)
+    if state.stopped and (state.index or not is_paused):
+        return Result(state.stopped.run_state, str(state.stopped), is_paused=is_paused)
     if not state.index:
         cause = f": {state.stopped}" if state.stopped else commonest
-        return Result(RunState.FAILED, f"no products found at {options.url}{cause}")
-    if state.broken > len(state.index):
+        outcome = f"no products found at {options.url}{cause}"
+        return Result(RunState.FAILED, outcome, is_paused=is_paused)
+    if len(state.broken) > len(state.index):
         return Result(RunState.FAILED, f"most pages gave no product{commonest}")
-    few_failed = len(unconfirmed(state)) <= CRAWL.max_failed_share * len(state.index)
-    is_complete = few_failed and not state.omissions and not options.categories
-    return Result(RunState.FINISHED, "finished", is_complete)
-
-
-def unconfirmed(state: CrawlState) -> set[str]:
-    """Stored products whose pages failed. They have not been seen to vanish."""
-    ids = (state.previous_index.id_at(key) if is_url(key) else key for key in state.failed)
-    return {i for i in ids if i and i in state.previous and i not in state.index}
+    if options.categories:
+        return Result(RunState.FINISHED, "finished")
+    gone = frozenset(gone_products(state))
+    few_in_doubt = len(state.missing) - len(gone) <= CRAWL.max_failed_share * len(state.index)
+    return Result(RunState.FINISHED, "finished", few_in_doubt and not state.omissions, gone)
 
 
 def resolved_links(state: CrawlState) -> Iterator[Product]:
@@ -79,7 +81,7 @@ def listing_updates(state: CrawlState, *, complete: bool) -> Iterator[Product]:
 
 def _positions(state: CrawlState) -> dict[str, dict[str, int]]:
     positions: dict[str, dict[str, int]] = defaultdict(dict)
-    for category, entries in state.listings.items():
+    for category, (_, entries) in state.listings.items():
         ids = (state.index.id_at(e) if is_url(e) else e for e in entries)
         products = list(dict.fromkeys(filter(None, ids)))
         # An article that mentions a product is no listing.

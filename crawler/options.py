@@ -1,6 +1,7 @@
 """What the user asks of a crawl. Scrapy hands every argument over as text."""
 
 import math
+import os
 import re
 import shutil
 from dataclasses import dataclass
@@ -14,6 +15,23 @@ from dataset.errors import InputError
 
 MACYS_URL = "https://www.macys.com"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# On Windows and macOS, browsers are not on PATH.
+_INSTALLED_BROWSERS = (
+    *(
+        rf"%{folder}%\{program}"
+        for program in (
+            r"Chromium\Application\chrome.exe",
+            r"Google\Chrome\Application\chrome.exe",
+            r"Microsoft\Edge\Application\msedge.exe",
+        )
+        for folder in ("ProgramFiles", "ProgramFiles(x86)", "LocalAppData")
+    ),
+    *(
+        f"{folder}/Applications/{name}.app/Contents/MacOS/{name}"
+        for name in ("Chromium", "Google Chrome", "Microsoft Edge")
+        for folder in ("", "$HOME")
+    ),
+)
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 _ARGUMENTS = ("shop", "categories", "max_pages", "max_minutes", "render", "hosts", "ignore")
 
@@ -57,6 +75,10 @@ class Options:
         """Crawls with the same source can resume each other's work."""
         scope = f" ({', '.join(self.categories)})" if self.categories else ""
         return f"crawl {self.url}{scope}{', rendered' if self.browser else ''}"
+
+    @property
+    def is_limited(self) -> bool:
+        return math.isfinite(min(self.max_pages, self.max_minutes))
 
     @property
     def category_urls(self) -> list[str]:
@@ -108,6 +130,7 @@ def _browser(render: str) -> str:
         return ""
     if not find_spec("scrapy_playwright"):
         raise InputError("rendering needs the render extra: pip install '.[render]'")
-    if program := next(filter(None, map(shutil.which, _BROWSERS)), None):
+    programs = map(os.path.expandvars, (*_BROWSERS, *_INSTALLED_BROWSERS))
+    if program := next(filter(None, map(shutil.which, programs)), None):
         return program
-    raise InputError("rendering needs Chromium, and there is none on PATH")
+    raise InputError("rendering needs Chromium, Chrome or Edge, and none was found")

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import timedelta
 from itertools import islice
 
 from scrapy import signals
@@ -10,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
 from crawler import finalize
-from crawler.coverage import CoverageMonitor
+from crawler.coverage import CoverageMonitor, is_empty
 from crawler.exceptions import Stopped
 from crawler.finalize import Result
 from crawler.spiders.base import Component
@@ -21,6 +22,7 @@ from dataset.columns import COLUMNS, LINK_COLUMNS
 from dataset.errors import InputError
 from dataset.product import Product
 from dataset.store import RunState, Store
+from dataset.store.runs import RESUME_WITHIN
 
 BATCH_PRODUCTS = 2000
 BATCH_SECONDS = 5
@@ -32,7 +34,7 @@ class StorePipeline(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._batch: list[Product] = []
+        self._batch: dict[str, Product] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._result: Result | None = None
 
@@ -40,7 +42,7 @@ class StorePipeline(Component):
         try:
             self._options = self._spider.options
             self._store = Store(create=True)
-            self._run = self._store.start_run(self._options.shop, self._options.source)
+            self._run = self._start_run()
             self._state.restore(self._store, self._options.shop, self._run)
         except (InputError, OSError) as error:
             print(f"Error: {error}", flush=True)
@@ -50,11 +52,19 @@ class StorePipeline(Component):
         self._crawler.signals.connect(self._finish, signals.spider_idle)
         self._crawler.signals.connect(self._close, signals.spider_closed)
 
+    def _start_run(self) -> int:
+        """A limited crawl carries on however long that takes, or it might never reach its end."""
+        shop, source, checkpoint = self._options.shop, self._options.source, self._spider.checkpoint
+        max_age = timedelta.max if checkpoint.exists() else RESUME_WITHIN
+        is_resumed = self._store.resumable_run(shop, source, max_age) is not None
+        checkpoint.open(resume=is_resumed and checkpoint.exists())
+        return self._store.start_run(shop, source, max_age)
+
     def process_item(self, item: Product) -> Product:
         expected = self._state.mark_saved(item) | self._spider.always_filled
         unknown = LINK_COLUMNS if isinstance(item, LinksUnknown) else ()
         self._coverage.observe(item, expected.difference(unknown))
-        self._batch.append(item)
+        self._batch[item.id] = item
         if self._timer is None:
             seconds = 1 if len(self._state.saved) < BATCH_PRODUCTS else BATCH_SECONDS
             self._timer = asyncio.get_running_loop().call_later(seconds, self._flush_if_decided)
@@ -74,8 +84,8 @@ class StorePipeline(Component):
         columns = self._columns - set(self._coverage.emptied)
         optional = (*_LISTING_COLUMNS, *self._state.optional_columns)
         by_kept_columns = defaultdict(list)
-        for product in self._batch:
-            empty = tuple(name for name in optional if not getattr(product, name))
+        for product in self._batch.values():
+            empty = tuple(name for name in optional if is_empty(product, name))
             links = LINK_COLUMNS if isinstance(product, LinksUnknown) else ()
             by_kept_columns[empty + links].append(product)
         for kept, products in by_kept_columns.items():
@@ -104,9 +114,10 @@ class StorePipeline(Component):
         if "related" not in self._coverage.emptied:
             self._save(finalize.resolved_links(state), LINK_COLUMNS)
         self._save(finalize.listing_updates(state, complete=complete), _LISTING_COLUMNS)
-        if complete:
-            self._save((Product(i, "") for i in finalize.unconfirmed(state)), ())
-        self._store.finish_run(self._run, result.run_state, result.outcome, complete=complete)
+        self._store.finish_run(
+            self._run, result.run_state, result.outcome, complete=complete, gone=result.gone
+        )
+        self._spider.checkpoint.close(keep=result.is_paused)
         return result
 
     def _close(self, reason: str) -> None:

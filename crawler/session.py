@@ -16,11 +16,14 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 
 from crawler.browser import Browser
+from crawler.checkpoint import Checkpoint
 from crawler.config import CRAWL
 from crawler.exceptions import Cause, Dropped, Stopped
 from crawler.middlewares.robots import RobotsMiddleware
 from crawler.options import Options
 from crawler.pages.guards import UnreadableError, is_block_page, parse_html
+from crawler.pages.notices import is_maintenance_page, is_soft_404
+from crawler.pages.urls import page_key
 from crawler.state import CrawlState
 from dataset.product import Product
 from dataset.store import RunState
@@ -42,9 +45,22 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Download:
     selector: Selector
-    url: str
+    response: TextResponse
     request_errors: list[str]
     """Why any request that the page's scripts made failed."""
+
+    @property
+    def url(self) -> str:
+        return self.response.url
+
+    def why_no_product(self, asked: str) -> Dropped:
+        if self.parse(is_maintenance_page):
+            return Dropped("down for maintenance")
+        if self.parse(is_soft_404):
+            return Dropped("says that it was not found", Cause.SOFT_404)
+        if page_key(self.url) != page_key(asked):
+            return Dropped.redirected(self.url)
+        return Dropped("shows no product", Cause.EMPTY)
 
     def parse(self, parser: Callable[[Selector, str], T]) -> T:
         with parsing(self.url):
@@ -54,7 +70,10 @@ class Download:
 class Session:
     """What a spider and its route download with."""
 
-    def __init__(self, crawler: Crawler, options: Options, state: CrawlState) -> None:
+    def __init__(
+        self, crawler: Crawler, options: Options, state: CrawlState, checkpoint: Checkpoint
+    ) -> None:
+        self.checkpoint = checkpoint
         self.options = options
         self.state = state
         self.filters_by_name = False
@@ -69,17 +88,25 @@ class Session:
 
     async def get(self, request: Request | str, *, optional: bool = False) -> Response:
         """A response with status 200, or `Dropped`. A shop may keep an `optional` thing private."""
+        request = Request(request) if isinstance(request, str) else request
+        if response := self.checkpoint.get(request):
+            _check(response)
+            self._refusals = self._failures = 0
+            return response
         if self._pages >= self.options.max_pages:
             raise Stopped(f"stopped at the limit of {self._pages:,} pages", RunState.INTERRUPTED)
         self._pages += 1
         try:
             response = await self._download(request)
+            response.request = request  # and not its last redirect, for the checkpoint
             _check(response)
         except Dropped as drop:
             if drop.cause is Cause.DISALLOWED:
                 self._pages -= 1
             elif not optional or drop.status in (429, 430):
                 await self._count_failure(drop)
+            if response and (drop.cause is Cause.GONE or (drop.status >= 500 and not optional)):
+                self.checkpoint.put(response)
             raise
         self._refusals = self._failures = 0
         return response
@@ -87,18 +114,20 @@ class Session:
     async def text(self, url: str, *, optional: bool = False) -> TextResponse:
         response = await self.get(url, optional=optional)
         if not isinstance(response, TextResponse):
-            raise Dropped("not a page", Cause.GONE)
+            self.checkpoint.put(response)
+            raise Dropped("not a page", Cause.EMPTY)
         return response
 
     async def page(self, url: str, *, render: bool = True, optional: bool = False) -> Download:
         response = await self.text(url, optional=optional)
-        html, errors = response.text, list[str]()
-        if self._browser and render:
+        errors: list[str] = []
+        if self._browser and render and "cached" not in response.flags:
             html, errors = await self._browser.render(response)
+            response = response.replace(body=html.encode(errors="replace"), encoding="utf-8")
             for reason in errors:
                 self.state.drop("browser request", url, reason)
         with parsing(url):
-            return Download(parse_html(html), response.url, errors)
+            return Download(parse_html(response.text), response, errors)
 
     async def json(self, request: Request | str, *, optional: bool = False) -> Any:
         return parsed_json(await self.get(request, optional=optional))
@@ -134,17 +163,7 @@ class Session:
             self._refusals = self._failures = 0  # or failures far apart would be in a row
         return done
 
-    def missing_urls(self, *, always: bool = False) -> list[str]:
-        """Stored products that no list has named, if so many that the lists are in doubt."""
-        state = self.state
-        urls = [stored.url for i, stored in state.previous.items() if i not in state.index]
-        in_doubt = always or len(urls) >= max(CRAWL.min_missing, len(state.previous) / 2)
-        if self.options.categories or not in_doubt:
-            return []
-        return [url for url in urls if url and self.options.is_own(url)]
-
-    async def _download(self, request: Request | str) -> Response:
-        request = Request(request) if isinstance(request, str) else request
+    async def _download(self, request: Request) -> Response:
         limit = asyncio.timeout_at(self._deadline if math.isfinite(self._deadline) else None)
         try:
             async with limit:
@@ -166,7 +185,7 @@ class Session:
             # A run of broken pages must not cost the good ones after it, so ask for another.
             self._failures = 0
             try:
-                _check(await self._download(self.options.url))
+                _check(await self._download(Request(self.options.url)))
             except Dropped as problem:
                 if problem.cause in (Cause.FAILED, Cause.REFUSED):
                     raise Stopped(f"the shop has stopped answering: {problem}") from problem

@@ -3,6 +3,8 @@
 import os
 from importlib.metadata import version
 
+from platformdirs import user_cache_path
+
 BOT_NAME = "Shelfbridge"
 COMMANDS_MODULE = "crawler.parse"
 SPIDER_MODULES = ["crawler.spiders"]
@@ -17,6 +19,7 @@ DOWNLOADER_MIDDLEWARES = {
 }
 EXTENSIONS = {"crawler.summary.Progress": 0}
 LOG_LEVEL = "WARNING"
+HTTPCACHE_DIR = os.environ.get("SHELFBRIDGE_CACHE") or str(user_cache_path("shelfbridge"))
 
 # Politeness
 USER_AGENT = f"{BOT_NAME}/{version('shelfbridge')} (catalogue research crawler; obeys robots.txt)"

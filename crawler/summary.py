@@ -69,7 +69,8 @@ def summary(status: Any, state: CrawlState, result: Result) -> str:
     earlier = f" ({state.resumed:,} of them before an interruption)" if state.resumed else ""
     counts = (f"{name} {status[name]:,}" for name in ("products", "links", "brands", "categories"))
     shares = (f"{name[4:]} {status[name]:.0%}" for name in status.index if name.startswith("has_"))
-    changes = (f"{name} {status[name]:,}" for name in ("new", "dropped", "repriced"))
+    kinds = ("new", "dropped", "repriced", "sold_out", "restocked")
+    changes = (f"{name.replace('_', ' ')} {status[name]:,}" for name in kinds)
     drops = [f"{count:,} × {reason}" for reason, count in state.drops.most_common()]
     rows = {
         "Crawled": [f"{len(state.index):,} products{earlier}"],
@@ -89,9 +90,10 @@ def summary(status: Any, state: CrawlState, result: Result) -> str:
 
 def _notes(state: CrawlState, result: Result) -> list[str]:
     notes = list(state.notes)
-    if not result.is_complete and (state.previous or state.omissions):
-        reasons = "".join(f"; {omission}" for omission in state.omissions)
-        notes.append(f"This was not the whole shop, so no product was removed{reasons}.")
-    if state.index and not result.run_state.reached_end:
+    if (kept := len(state.missing) - len(result.gone)) > 0:
+        notes.append(f"{kept:,} stored products were not seen, and are kept: they may still exist.")
+    if state.omissions:
+        notes.append(f"This was not the whole shop: {'; '.join(state.omissions)}.")
+    if result.is_paused or (state.index and not result.run_state.reached_end):
         notes.append("The same command carries on from here.")
     return notes

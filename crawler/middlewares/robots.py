@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 from scrapy.extensions.throttle import AutoThrottle
 
 from crawler.exceptions import Cause, Dropped, Stopped
@@ -18,6 +19,7 @@ LINKS_FORBIDDEN = (
     "or ask the site's permission."
 )
 _NOTHING_ALLOWED = Protego.parse("User-agent: *\nDisallow: /")
+_MAX_REDIRECTS = 5  # RFC 9309, 2.3.1.2: after more, there is taken to be none
 _MAX_BYTES = 512 * 1024  # RFC 9309, 2.5
 
 
@@ -58,10 +60,13 @@ class RobotsMiddleware:
 
     async def _read(self, origin: str) -> Protego:
         unreachable = f"{origin} cannot be reached for its robots.txt"
-        request = Request(f"{origin}/robots.txt", meta={"is_robotstxt_request": True})
+        meta = {"is_robotstxt_request": True, "redirect_ttl": _MAX_REDIRECTS}
+        request = Request(f"{origin}/robots.txt", meta=meta)
         try:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:
+            if isinstance(error, IgnoreRequest) and "max redirections" in str(error):
+                return Protego.parse("")
             raise Stopped(f"{unreachable}: {str(error) or type(error).__name__}") from error
         if response.status >= 500 or response.status in (429, 430):
             raise Stopped(f"{unreachable}: HTTP {response.status}")

@@ -1,4 +1,4 @@
-"""Sitemaps, whatever their name or declared type."""
+"""Sitemaps in the protocol's formats (XML, text, RSS and Atom), whatever their declared type."""
 
 import re
 import zlib
@@ -11,7 +11,12 @@ from dataset.normalize.text import unescaped
 MAX_SITEMAP_BYTES = 64 * 2**20
 
 # No XML parser: it would give up at a bare "&", and is a risk with a stranger's entities.
-_ROOT = re.compile(r"<(\w{1,20}:)?(urlset|sitemapindex)\b")
+_ROOT = re.compile(r"<(\w{1,20}:)?(urlset|sitemapindex|rss|feed)\b")
+_FEED_ENTRY = re.compile(r"<(?:\w{1,20}:)?(?:item|entry)[\s>]")
+_RSS_LINK = re.compile(r"<link>\s*+(?:<!\[CDATA\[)?([^<]*)")
+_ATOM_LINK = re.compile(r"<(?:\w{1,20}:)?link\s[^<>]*")
+_HREF = re.compile(r"""\shref\s*=\s*["']([^"']*)""")
+_OTHER_RELATION = re.compile(r"""\srel\s*=\s*["'](?!alternate)""")
 
 
 @dataclass(frozen=True)
@@ -19,14 +24,19 @@ class Sitemap:
     urls: list[str]
     is_index: bool
     is_whole: bool
+    is_feed: bool
+    """A feed may name only the newest pages."""
 
 
 def parse_sitemap(content: bytes, url: str) -> Sitemap:
     source = _unzipped(content).decode("utf-8-sig", errors="replace")
     root = _ROOT.search(source)
+    is_feed = bool(root and root[2] in ("rss", "feed"))
     if root:
-        prefix = root[1] or ""
-        places = re.findall(rf"<{prefix}loc>\s*+(?:<!\[CDATA\[)?([^<]*)", source)
+        if is_feed:
+            places = list(map(_entry_link, _FEED_ENTRY.split(source)[1:]))
+        else:
+            places = re.findall(rf"<{root[1] or ''}loc>\s*+(?:<!\[CDATA\[)?([^<]*)", source)
         hrefs = [unescaped(place).strip().removesuffix("]]>") for place in places]
     elif source.lstrip().startswith(("http://", "https://")):
         hrefs = source.split()
@@ -36,7 +46,14 @@ def parse_sitemap(content: bytes, url: str) -> Sitemap:
         urls=list(filter(None, (web_url(url, href) for href in hrefs))),
         is_index=bool(root and root[2] == "sitemapindex"),
         is_whole=not root or not hrefs or f"</{root[0][1:]}" in source,
+        is_feed=is_feed,
     )
+
+
+def _entry_link(entry: str) -> str:
+    tags = (tag for tag in _ATOM_LINK.findall(entry) if not _OTHER_RELATION.search(tag))
+    link = _RSS_LINK.search(entry) or next(filter(None, map(_HREF.search, tags)), None)
+    return link[1] if link else ""
 
 
 def _unzipped(content: bytes) -> bytes:

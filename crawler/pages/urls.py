@@ -10,10 +10,11 @@ MAX_URL_LENGTH = 2000
 _TRACKING = re.compile(
     r"(utm|mc|pk|mtm|pr|cm|pd_rd|pf_rd|hsa|gad|itm)_.*|_(ga|gl|pos|sid|ss|psq|fid|trk.*)"
     r"|.*clid|[gw]braid|srsltid|ref_?|referr?er|source|src|from|campaign|spm|tdp|aff(iliate)?(_?id)?"
-    r"|(php|j)?sess(ion)?_?id|sid|oscsid|zenid"
-    # A variant is not a product of its own.
-    r"|variant(_?id)?|variation(_?id)?|attribute_.*|dwvar_.*|colou?r|size",
+    r"|(php|j)?sess(ion)?_?id|sid|oscsid|zenid",
     re.IGNORECASE,
+)
+_PICKS_VARIANT = re.compile(
+    r"variant(_?id)?|variation(_?id)?|attribute_.*|dwvar_.*|colou?r|size", re.IGNORECASE
 )
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 _WITHIN_COLLECTION = re.compile(r"/collections/[^/]+(?=/products/[^/]+/?$)")
@@ -51,8 +52,30 @@ def web_url(base: str, href: Any) -> str:
 @lru_cache(maxsize=4096)
 def clean_url(url: str) -> str:
     """Without the fragment, and whatever only tracks the visitor or picks a variant."""
+    return _without(url, _TRACKING, _PICKS_VARIANT)
+
+
+@lru_cache(maxsize=4096)
+def variant_url(url: str) -> str:
+    """As `clean_url`, but it still picks the same variant."""
+    return _without(url, _TRACKING)
+
+
+def variant_parameters(url: str) -> list[tuple[str, str]]:
+    pairs = parse_qsl(urlsplit(url).query)
+    return sorted(pair for pair in pairs if _PICKS_VARIANT.fullmatch(pair[0]))
+
+
+def variant_key(url: str) -> str:
+    """As `page_key`, but each variant's page has its own."""
+    picked = variant_parameters(url) if "?" in url else ()
+    return page_key(url) + (f"#{urlencode(picked)}" if picked else "")
+
+
+def _without(url: str, *parameters: re.Pattern[str]) -> str:
     parts = urlsplit(url)
-    kept = [pair for pair in parts.query.split("&") if not _TRACKING.fullmatch(pair.split("=")[0])]
+    pairs = parts.query.split("&")
+    kept = [p for p in pairs if not any(name.fullmatch(p.split("=")[0]) for name in parameters)]
     if _NAMED_BY_REFERENCE.search(url):
         kept = [parts.query]
     path = _WITHIN_COLLECTION.sub("", _SESSION_IN_PATH.sub("", parts.path))

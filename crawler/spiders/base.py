@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawler.browser import browser_settings
+from crawler.checkpoint import Checkpoint
 from crawler.exceptions import Stopped
 from crawler.options import Options
 from crawler.pages.guards import parse_html
@@ -46,6 +47,10 @@ class ShopSpider(Spider):
     def options(self) -> Options:
         return Options.parse(*self._arguments)
 
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self, self.options)
+
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Product]:
         """The product on one page, for `scrapy parse`. A crawl has no callbacks."""
         if product := self.parse_product(parse_html(response.text), response.url):
@@ -55,7 +60,7 @@ class ShopSpider(Spider):
         raise NotImplementedError
 
     async def start(self) -> AsyncIterator[Product]:
-        session = Session(self.crawler, self.options, self.crawl_state)
+        session = Session(self.crawler, self.options, self.crawl_state, self.checkpoint)
         try:
             async for product in self.products(session):
                 yield product

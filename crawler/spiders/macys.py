@@ -15,10 +15,11 @@ from crawler.pages import macys
 from crawler.pages.deduplication import with_links
 from crawler.pages.listing import Listing
 from crawler.pages.macys import product_id
-from crawler.session import Session, parsing
+from crawler.session import Download, Session, parsing
 from crawler.spiders.base import ShopSpider
 from crawler.spiders.routes.discovery import paginate, sitemap_urls
 from crawler.spiders.routes.endpoints import RecommendationsEndpoint
+from crawler.spiders.routes.missing import recheck_missing
 from crawler.state import LinksUnknown, StoredProduct
 from dataset.product import CATEGORY_SEPARATOR, Product
 
@@ -48,13 +49,13 @@ class MacysSpider(ShopSpider):
             yield product
         if self.options.categories:
             return
-        async for urls in sitemap_urls(session, self.options.url, SITEMAPS):
-            async for product in self._categories(filter(macys.is_unfiltered, urls)):
+        async for sitemap in sitemap_urls(session, self.options.url, SITEMAPS):
+            async for product in self._categories(filter(macys.is_unfiltered, sitemap.urls)):
                 yield product
-            async for product in self._products_at(urls):
+            async for product in self._products_at(sitemap.urls):
                 yield product
-        async for product in self._products_at(session.missing_urls()):
-            yield product
+        async for product in recheck_missing(session, lambda _, url: url, self._product):
+            yield self.crawl_state.add_product(product)
 
     def _roots(self) -> list[str]:
         for name in self.options.category_names:
@@ -103,7 +104,9 @@ class MacysSpider(ShopSpider):
                 yield replace(product, categories=categories, listing_rank=positions[product.id])
 
     async def _listing(self, url: str) -> Listing:
-        return (await self._session.page(url, render=False)).parse(macys.parse_category)
+        page = await self._session.page(url, render=False)
+        self.checkpoint.put(page.response)
+        return page.parse(macys.parse_category)
 
     async def _products_at(self, urls: Iterable[str]) -> AsyncIterator[Product]:
         """Those that this run does not have yet. Other URLs are passed over."""
@@ -119,18 +122,23 @@ class MacysSpider(ShopSpider):
         try:
             page = await self._session.page(macys.product_url(url))
             if product_id(page.url) != listed_id:
-                raise Dropped("redirects to another page", Cause.GONE)
-            product = page.parse(macys.parse_product) or await self._from_json(listed_id, page.url)
+                self.checkpoint.put(page.response)
+                raise page.why_no_product(url)
+            product = page.parse(macys.parse_product) or await self._from_json(listed_id, page)
         except Dropped as problem:
             self.crawl_state.drop_product(url, problem, listed_id)
             return None
         return await self._linked(product)
 
-    async def _from_json(self, listed_id: str, url: str) -> Product:
+    async def _from_json(self, listed_id: str, page: Download) -> Product:
+        url = page.url
         with suppress(Dropped), parsing(url):
             data = await self._session.json(urljoin(url, _PRODUCT_JSON + listed_id), optional=True)
             if (product := macys.parse_product_json(data, url)) and product.id == listed_id:
                 return product
+        self.checkpoint.put(page.response)
+        if (problem := page.why_no_product(url)).cause is not Cause.EMPTY:
+            raise problem
         raise Dropped("shows no product; the layout may have changed")
 
     async def _linked(self, product: Product) -> Product:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from urllib.parse import urljoin, urlsplit
 
 from crawler.exceptions import Cause, Dropped, Stopped
+from crawler.locales import are_compatible, locale_folder, locale_of
 from crawler.middlewares.robots import FORBIDDEN
 from crawler.pages.product_page import parse_product
 from crawler.session import Session
@@ -32,19 +33,31 @@ class AnyShopSpider(ShopSpider):
             async for product in route.whole_shop():
                 yield product
 
+    def _start_url(self) -> str:
+        """The shop's own, or the home page of the locale that the categories' URLs name."""
+        url = self.options.url
+        named = {locale_folder(category) for category in self.options.category_urls}
+        folders = (named | {locale_folder(url)}) - {""}
+        if len(folders) > 1:
+            raise Stopped(f"a crawl keeps to one locale, not {' and '.join(sorted(folders))}")
+        return urljoin(url, folders.pop()) if folders and not locale_folder(url) else url
+
     async def _home_page(self, session: Session) -> tuple[str, str]:
         """Where the URL leads, and what stands there. The rest may work without it."""
+        url = self._start_url()
         try:
-            response = await session.text(self.options.url)
+            response = await session.text(url)
         except Dropped as problem:
             if problem.cause is Cause.REFUSED:
                 raise Stopped(str(problem)) from problem
             if problem.cause is Cause.DISALLOWED and str(problem) != FORBIDDEN:
-                raise Stopped(f"{self.options.url} {problem}; crawl that one instead") from problem
-            self.crawl_state.drop("page", self.options.url, problem)
-            return self.options.url, ""
-        if urlsplit(response.url).path == "/password":
+                raise Stopped(f"{url} {problem}; crawl that one instead") from problem
+            self.crawl_state.drop("page", url, problem)
+            return url, ""
+        if urlsplit(response.url).path == f"{locale_folder(response.url)}/password":
             raise Stopped("the shop denied access: it asks for a password")
+        if not are_compatible(locale_of(response.url), locale_of(url)):
+            raise Stopped(f"{url} leads to another locale, {response.url}; crawl that one instead")
         return response.url, response.text
 
     async def _route(self, session: Session, home: str, html: str) -> Platform | GenericRoute:
@@ -52,4 +65,4 @@ class AnyShopSpider(ShopSpider):
             if await platform.all_products.exists(expected=platform.name in html.lower()):
                 self.crawl_state.optional_columns = platform.optional_columns
                 return platform
-        return GenericRoute(session, home)
+        return GenericRoute(session, home, html)

@@ -47,13 +47,12 @@ def begin(connection: Connection, shop_id: int, source: str) -> int:
     return connection.scalars(started.returning(runs.c.id)).one()
 
 
-def resume(connection: Connection, shop_id: int, source: str) -> int | None:
-    """The shop's last run, reopened, if it was of this source and was lately cut short."""
+def resumable(connection: Connection, shop_id: int, source: str, max_age: timedelta) -> int | None:
+    """The shop's last run, if it was of this source, began within `max_age` and was cut short."""
     for last in last_runs(connection, shop_id)[:1]:
         cut_short = not last.complete and not RunState(last.state).reached_end
-        recent = datetime.now(UTC) - in_utc(last.updated_at) < RESUME_WITHIN
+        recent = datetime.now(UTC) - in_utc(last.started_at) < max_age
         if last.source == source and cut_short and recent:
-            touch(connection, last.id, state=RunState.RUNNING.value, outcome=None)
             return int(last.id)
     return None
 

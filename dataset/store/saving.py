@@ -53,12 +53,16 @@ def save_catalogue(
     return Saved(pd.concat(b.added for b in batches), pd.concat(b.changed for b in batches))
 
 
-def drop_unseen(connection: Connection, run: int, at: date | None = None) -> int:
-    """Let the products that a complete run did not see vanish, and return their number."""
+def drop_unseen(
+    connection: Connection, run: int, at: date | None = None, only: Collection[str] | None = None
+) -> int:
+    """Let the products that a run did not see vanish, or `only` some, and return their number."""
     if not has_snapshot(connection, run):
         return 0  # a run that found nothing says more about the run than about the shop
     snapshot = open_snapshot(connection, run, at)
     unseen = not_vanished(snapshot.shop_id) & (schema.products.c.seen_in < run)
+    if only is not None:
+        unseen &= among(connection, schema.products.c.id, pd.Series(sorted(only), dtype="str"))
     ids = fetch_frame(connection, select(schema.products.c.id).where(unseen))["id"]
     for start in range(0, len(ids), _BATCH_PRODUCTS):
         batch = ids[start : start + _BATCH_PRODUCTS]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Self
 
 import pandas as pd
@@ -132,12 +132,19 @@ class Store:
         with self._reading() as connection:
             return runs.sources(connection, self._shop_id(connection, shop))
 
-    def start_run(self, shop: str, source: str) -> int:
+    def resumable_run(self, shop: str, source: str, max_age: timedelta) -> int | None:
+        """The run that `start_run` would reopen."""
+        with self._reading() as connection:
+            shop_id = _shop_ids(connection).get(shop)
+            return shop_id and runs.resumable(connection, shop_id, source, max_age)
+
+    def start_run(self, shop: str, source: str, max_age: timedelta = runs.RESUME_WITHIN) -> int:
         """The number of a new run, or of the last one if it had this source and was cut short."""
         with self._writing() as connection:
             shop_id = ensure_shop(connection, _checked(shop))
-            resumed = runs.resume(connection, shop_id, source)
-            return resumed or runs.begin(connection, shop_id, source)
+            if run := runs.resumable(connection, shop_id, source, max_age):
+                runs.touch(connection, run, state=runs.RunState.RUNNING.value, outcome=None)
+            return run or runs.begin(connection, shop_id, source)
 
     def stored_in(self, run: int) -> dict[str, str]:
         """The URL of each product that a run has saved so far, by id."""
@@ -154,12 +161,21 @@ class Store:
             save_catalogue(connection, open_snapshot(connection, run), catalogue, columns)
 
     def finish_run(
-        self, run: int, state: runs.RunState, outcome: str = "", *, complete: bool = False
+        self,
+        run: int,
+        state: runs.RunState,
+        outcome: str = "",
+        *,
+        complete: bool = False,
+        gone: Collection[str] | None = None,
     ) -> None:
-        """End a run. If it saw the `complete` shop, the products that it did not see vanish."""
+        """End a run. Of the products that it did not see, those that are `gone` vanish.
+
+        If it does not say which, all do, provided that it saw the `complete` shop.
+        """
         with self._writing() as connection:
-            if complete:
-                drop_unseen(connection, run)
+            if gone or (complete and gone is None):
+                drop_unseen(connection, run, only=gone)
             runs.finish(connection, run, state, outcome, complete=complete)
 
     def save_all(

@@ -7,7 +7,7 @@ import pytest
 
 import shelfbridge
 from shelfbridge.demo.server import Reply
-from tests.support.shops import mug_pages, mug_path, mugs, stored
+from tests.support.shops import in_turn, mug_pages, mug_path, mugs, redirect, stored, urlset
 
 
 def test_a_complete_crawl_replaces_links_and_marks_vanished_products(shop):
@@ -39,13 +39,33 @@ def test_a_run_of_broken_pages_costs_neither_the_good_ones_nor_the_stored(shop):
     assert len(stored()) == 16
 
 
-def test_a_sitemap_that_has_lost_most_products_is_not_believed(shop):
-    shop.replies = mug_pages([replace(mug, related=()) for mug in mugs(30)])
+def test_a_product_is_dropped_on_evidence_and_not_in_an_outage(shop):
+    pages = shop.replies = mug_pages([replace(mug, related=()) for mug in mugs(20)])
     shop.crawl()
-    shop.replies["/sitemap.xml"] = f"<urlset><loc>{mug_path(1)}</loc></urlset>"
-    del shop.replies[mug_path(30)]
+    shop.replies = pages | {mug_path(n): redirect("/queue") for n in range(8, 21)}
+    shop.replies["/queue"] = "<h1>Hold tight</h1>"
+    assert "13 stored products were not seen, and are kept" in shop.crawl()
+
+    shop.replies = pages | {
+        "/robots.txt": "Sitemap: /lost.xml\nSitemap: /sitemap.xml",
+        "/sitemap.xml": urlset(map(mug_path, range(1, 6))),
+        mug_path(2): "<title>Product not found</title>",
+        mug_path(3): redirect("/category/kitchen-mugs"),
+        mug_path(4): Reply(status=500),
+        mug_path(20): Reply(status=410),
+    }
+    assert "dropped 3" in shop.crawl("-s", "RETRY_TIMES=0")
+    assert set(stored().index) == {f"M{n}" for n in (1, *range(4, 20))}
+
+
+def test_a_404_proves_nothing_once_every_page_is_one(shop):
     shop.crawl()
-    assert len(stored()) == 29
+    for n in range(1, 7):
+        shop.replies[mug_path(n)] = in_turn(
+            *[shop.replies[mug_path(n)]] * (n < 3), Reply(status=404)
+        )
+    shop.crawl()
+    assert len(stored()) == 6
 
 
 def test_a_layout_change_fails_until_the_user_accepts_it(shop):

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from shelfbridge.demo.server import Reply
-from tests.support.shops import Shop, as_json, redirect, stored
+from tests.support.shops import Shop, as_json, redirect, stored, variants_of
 
 STOCK_ROBOTS = "User-agent: *\nDisallow: /recommendations/products"
 
@@ -15,7 +15,11 @@ def parts(path):
 
 
 def teapot(n):
-    variants = [{"price": "12.00", "available": False}, {"price": "9.50", "available": True}]
+    variants = [
+        {"option1": "1 l", "price": "12.00", "available": False},
+        {"option1": "500 ml", "price": "9.50", "compare_at_price": "11.00", "available": True},
+        {"option1": "Swatch", "price": "0.00", "available": True},
+    ]
     return {"id": 900 + n, "handle": f"pot-{n}", "title": f"Pot {n}", "variants": variants}
 
 
@@ -49,14 +53,22 @@ class Shopify(Shop):
 def test_shopify_with_its_stock_robots():
     with Shopify(520).served() as shop:
         shop.records[3] = {"id": 1, "variants": 7}
+        shop.replies["/products.json?limit=250&page=2"] = as_json(
+            {"products": shop.records[250:499]}
+        )
         summary = shop.crawl()
     products = stored()
-    assert len(products) == 519
+    assert len(products) == 518
     assert products.loc["pot-0", ["price", "currency", "available"]].tolist() == [9.5, "SEK", True]
+    assert variants_of("pot-0", "price", "available") == {
+        "1 l": [12, False],
+        "500 ml": [9.5, True],
+        "Swatch": [0, True],
+    }
     assert "robots.txt forbids" in summary
     assert "1 × record: not a product" in summary
     assert not any("recommendations" in path for path in shop.paths)
-    assert len(shop.paths) == 2 + 3 + 10
+    assert len(shop.paths) == 2 + 4 + 10
 
 
 def test_shopify_links_with_their_kinds_outlast_a_crawl_that_may_not_ask():
@@ -68,6 +80,30 @@ def test_shopify_links_with_their_kinds_outlast_a_crawl_that_may_not_ask():
     first = stored().loc["pot-0"]
     assert first.related == ["pot-1", "pot-2", "pot-3"]
     assert first.related_kinds == ["related", "filler", "complementary"]
+
+
+def test_a_shopify_product_that_the_list_skips_is_asked_for_before_it_is_dropped():
+    with Shopify(4).served() as shop:
+        shop.crawl()
+        shop.replies |= {f"/products/pot-{n}.json": as_json({"product": teapot(n)}) for n in (0, 2)}
+        del shop.records[2:]
+        assert "dropped 1" in shop.crawl()
+    assert list(stored().index) == ["pot-0", "pot-1", "pot-2"]
+
+
+@pytest.mark.parametrize("argument", ["url={}/en-ca", "categories={}/en-ca/collections/pots/blue"])
+def test_a_shopify_market_gives_its_own_prices_in_its_own_currency(argument):
+    listed = as_json({"products": [teapot(1) | {"variants": [{"price": "2.00"}]}]})
+    with Shopify(4).served() as shop:
+        shop.replies["/en-ca"] = (
+            'Shopify.currency = {"active":"CAD"}; Shopify.routes.root = "/en-ca/"'
+        )
+        for collection in ("", "collections/pots/"):
+            shop.replies[f"/en-ca/{collection}products.json?limit=250&page=1"] = listed
+            shop.replies[f"/en-ca/{collection}products.json?limit=250&page=2"] = listed
+        shop.crawl("-a", argument.format(shop.url))
+    assert stored()[["price", "currency"]].to_numpy().tolist() == [[2, "CAD"]]
+    assert all(path.startswith("/en-ca") for path in shop.paths[1:])
 
 
 def test_a_shopify_collection_whose_theme_has_the_links_in_the_page():
@@ -150,3 +186,49 @@ def test_woocommerce(api):
         ["upsell", "filler"],
     ]
     assert sum("related=" in path for path in shop.paths) == 1
+
+
+class OldWooCommerce(Shop):
+    """Before 10.6, with plain permalinks: two hats, of which the first has variations."""
+
+    TERMS = (
+        {"id": 7, "name": "Clothing", "slug": "clothing", "parent": 0},
+        {"id": 8, "name": "Hats", "slug": "2024", "parent": 7},
+    )
+
+    def __init__(self):
+        super().__init__({"/": '<link rel="https://api.w.org/" href="/?rest_route=/">'})
+        self.otherwise = self.answer
+
+    def answer(self, address):
+        query = parts(address)[1]
+        if "p" in query:
+            panel = '<h2>You may also like</h2><a href="/?p=1"><img></a>' * (query["p"] == "2")
+            return f"<h1>Hat {query['p']}</h1><b class=price>£18.50</b>{panel}"
+        sizes = {11: "S", 12: "L"}
+        variations = [
+            hat(n, {}) | {"type": "variation", "prices": {"price": f"{n}00"}} for n in sizes
+        ]
+        hats = [
+            hat(n, {}) | {"permalink": f"{self.url}/?p={n}", "categories": [self.TERMS[1]]}
+            for n in (1, 2)
+        ]
+        hats[0]["variations"] = [
+            {"id": n, "attributes": [{"name": "Size", "value": size}]} for n, size in sizes.items()
+        ]
+        listed = variations[:1] if query.get("type") == "variation" else hats
+        found = {
+            "": listed if query.get("category", "8") == "8" else [],
+            "/categories": self.TERMS,
+            "/12": variations[1],
+        }.get(query.get("rest_route", "?").removeprefix("/wc/store/v1/products"))
+        return Reply(status=404) if found is None else as_json(found, **{"X-WP-TotalPages": "1"})
+
+
+@pytest.mark.parametrize("category", ["clothing", "/?product_cat=2024"])
+def test_an_old_woocommerces_variations_parent_categories_and_links(category):
+    with OldWooCommerce().served() as shop:
+        shop.crawl("-a", f"categories={category}")
+    assert variants_of("1", "size", "price") == {"11": ["S", 11], "12": ["L", 12]}
+    assert stored()["categories"].tolist() == [["Clothing > Hats"]] * 2
+    assert stored()["related"].to_dict() == {"1": [], "2": ["1"]}

@@ -3,8 +3,10 @@
 import os
 import pty
 import random
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 from email.utils import formatdate
 
 import pandas as pd
@@ -92,11 +94,32 @@ def test_the_crawl_waits_as_long_as_it_is_asked_to_and_ever_longer(shop):
         assert answered - failed >= least
 
 
-def test_a_page_limit_stops_the_crawl_and_the_same_command_carries_on(shop):
-    assert "limit of 11 pages" in shop.crawl("-a", "max_pages=11")
-    assert (len(shop.paths), len(stored())) == (1 + 11, 3)
-    assert "finished" in shop.crawl("-a", "max_pages=11")
+def backdate_runs(days):
+    with closing(sqlite3.connect(os.environ["SHELFBRIDGE_DB"])) as store, store:
+        store.execute("UPDATE runs SET started_at = datetime(started_at, ?)", [f"-{days} days"])
+
+
+def test_only_the_same_limited_crawl_trusts_what_is_over_a_week_old(shop):
+    shop.crawl("-a", "max_pages=11")
+    backdate_runs(days=8)
+    assert "before an interruption" not in shop.crawl()
+
+
+def test_a_limited_crawl_carries_on_until_it_has_reached_the_end(shop, tmp_path):
+    shop.replies["/sitemap.xml"] = shop.replies["/sitemap.xml"].replace(
+        "<urlset>", "<urlset>" + "".join(f"<loc>/news/{n}</loc>" for n in range(10))
+    )
+    shop.replies |= {f"/news/{n}": "<h1>News</h1>" for n in range(0, 10, 2)}
+    asked = []
+    for exit_code, outcome in ((1, "no products found"), (0, "limit of 11 pages"), (0, "finished")):
+        assert outcome in shop.crawl("-a", "max_pages=11", exit_code=exit_code)
+        assert len(shop.paths) <= 1 + 11
+        asked += shop.paths[2:]
+        backdate_runs(days=8)
+    assert len(asked) == len(set(asked))
     assert stored()["related"].to_dict() == {mug.id: list(mug.related) for mug in mugs(6)}
+    assert stored()["listing_rank"].tolist() == [1, 1, 2, 2, 3, 3]
+    assert not list(tmp_path.glob("cache/crawl-*"))
 
 
 def test_a_time_limit_cuts_a_long_pause_short(shop):

@@ -10,7 +10,17 @@ import shelfbridge
 from shelfbridge.demo.server import Reply
 from tests.support.commands import error_of, succeeds
 from tests.support.quick_scrapy import scrapy
-from tests.support.shops import Shop, mug_pages, mug_path, mugs, redirect, stored
+from tests.support.shops import (
+    Shop,
+    mug_pages,
+    mug_path,
+    mugs,
+    product_page,
+    redirect,
+    stored,
+    urlset,
+    variants_of,
+)
 
 
 @pytest.mark.parametrize("route", ["sitemap", "links"])
@@ -31,7 +41,7 @@ def test_everything_arrives_once(shop, route):
 
 
 def test_sitemaps_as_shops_really_serve_them(shop):
-    def urlset(*numbers):
+    def untidy(*numbers):
         entries = (f"<url><loc> <![CDATA[{shop.url}{mug_path(n)}]]> </loc></url>" for n in numbers)
         return f"\n<?xml version='1.0'?><urlset>R&D{''.join(entries)}</urlset>"
 
@@ -40,9 +50,9 @@ def test_sitemaps_as_shops_really_serve_them(shop):
     shop.replies |= {
         "/robots.txt": f"\ufeffsitemap: {shop.url}/index.php?map",
         "/index.php?map": f"<sitemapindex><loc>{'</loc><loc>'.join(children)}</loc></sitemapindex>",
-        "/map.xml?from=1&to=2": urlset(1, 2),
+        "/map.xml?from=1&to=2": untidy(1, 2),
         "/broken.xml": Reply(b"\x1f\x8b not gzip"),
-        "/packed": Reply(gzip.compress(urlset(3, 4).encode())),
+        "/packed": Reply(gzip.compress(untidy(3, 4).encode())),
         "/list.txt": f"{shop.url}{mug_path(5)}\r\n{shop.url}{mug_path(6)}",
     }
     assert "1 × sitemap: cannot be decompressed" in shop.crawl()
@@ -70,6 +80,64 @@ def test_variants_aliases_and_unlisted_products(shop):
     assert "1 × link: its target is no product" in summary
 
 
+def test_variant_pages_make_one_product_in_any_order_and_a_lost_one_changes_nothing(
+    shop, tmp_path, monkeypatch
+):
+    def page(size, price):
+        canonical = '<link rel=canonical href="/oil">'
+        return product_page(f"Cold pressed argan oil {size}", f"A{price}", price, canonical)
+
+    pages = {
+        "/oil": page("250 ml", 10),
+        "/oil-1l": page("1 l", 30),
+        "/oil?size=s": page("50 ml", 4),
+    }
+    for name, order in (("one", list(pages)), ("other", list(pages)[::-1])):
+        monkeypatch.setenv("SHELFBRIDGE_DB", str(tmp_path / name))
+        shop.replies = pages | {"/sitemap.xml": urlset(order)}
+        shop.crawl()
+        assert stored()["price"].to_dict() == {"A10": 4}
+        assert variants_of("A10", "pack_quantity", "price") == {
+            "/oil": ["250 ml", 10],
+            "/oil-1l": ["1 l", 30],
+            "/oil?size=s": ["50 ml", 4],
+        }
+    shop.replies |= {"/oil?size=s": Reply(status=500), "/oil-1l": Reply(status=404)}
+    shop.crawl("-s", "RETRY_TIMES=0")
+    assert variants_of("A10", "price") == {"/oil": [10], "/oil?size=s": [4]}
+
+
+def test_a_product_keeps_its_id_when_its_sku_is_shared_or_changed(shop):
+    pages = {"/a": product_page("Stool", "X", 1), "/b": product_page("Lamp", "X", 2)}
+    shop.replies = pages | {
+        "/c": product_page("Rug", "R", 3),
+        "/sitemap.xml": urlset(["/a", "/b", "/c"]),
+    }
+    shop.crawl()
+    shop.replies |= {"/c": product_page("Rug", "Q", 3), "/sitemap.xml": urlset(["/c", "/b", "/a"])}
+    assert "new 0, dropped 0, repriced 0" in shop.crawl()
+
+
+@pytest.mark.parametrize(
+    ("start", "folders", "has_hreflang"),
+    [
+        ("/fr/", ["", "/fr"], False),
+        ("/", ["/de", "/fr"], False),
+        ("/", ["/deutsch", "/francais"], True),
+    ],
+)
+def test_a_crawl_keeps_to_one_locale(shop, start, folders, has_hreflang):
+    shop.replies = {start: "<html lang=fr><h1>Accueil</h1>"}
+    for n in (1, 2):
+        urls = {"de": f"{folders[0]}/p/{n}", "fr": f"{folders[1]}/p/{n}"}
+        head = "".join(f'<link rel=alternate hreflang={t} href="{u}">' for t, u in urls.items())
+        for name, url in zip(("Tisch", "Table"), urls.values(), strict=True):
+            shop.replies[url] = product_page(name, f"S{n}", n, head * has_hreflang)
+    shop.replies["/sitemap.xml"] = urlset(shop.replies)
+    shop.crawl("-a", f"url={shop.url}{start}")
+    assert stored()["title"].to_dict() == {"S1": "Table", "S2": "Table"}
+
+
 def test_listings_give_categories_to_products_that_give_none(shop):
     shop.replies = {path: page.replace('"category"', '"x"') for path, page in shop.replies.items()}
     shop.crawl()
@@ -93,16 +161,17 @@ def test_the_command_names_the_shop_after_its_host(shop):
     ("site", "options", "cause"),
     [
         ("file:///shop.html", {}, "not an http or https address"),
-        ("http://me:secret@127.0.0.1", {}, "user name"),
+        ("http://me:secret@{}", {}, "user name"),
         ("macys", {"base_url": "nowhere"}, "not an http or https address"),
-        ("http://127.0.0.1", {"max_pages": 0}, "above zero"),
-        ("http://127.0.0.1", {"ignore": ["flavour"]}, "not a column"),
+        ("http://{}", {"max_pages": 0}, "above zero"),
+        ("http://{}", {"ignore": ["flavour"]}, "not a column"),
     ],
 )
-def test_a_mistake_is_named_before_anything_starts(site, options, cause, tmp_path):
+def test_a_mistake_is_named_before_anything_starts(shop, site, options, cause, tmp_path):
     with pytest.raises(shelfbridge.InputError, match=cause):
-        shelfbridge.crawl(site, **options)
+        shelfbridge.crawl(site.format(shop.url.removeprefix("http://")), **options)
     assert not list(tmp_path.iterdir())
+    assert not shop.requests
 
 
 def test_scrapy_names_a_mistyped_argument(shop):

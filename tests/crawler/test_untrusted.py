@@ -5,6 +5,7 @@ import re
 from itertools import count
 
 from crawler import settings
+from crawler.middlewares.hosts import is_as_public
 from shelfbridge.demo.server import Reply
 from tests.support.shops import Shop, mug_path, redirect, stored
 
@@ -30,6 +31,22 @@ def test_nothing_leads_off_the_shops_own_host(shop, stranger, tmp_path):
     assert "/private" not in shop.paths
     assert len(stored()) == 6
     assert "2 × sitemap entry: on another host" in summary
+
+
+def test_robots_txt_alone_may_redirect_to_another_server(shop):
+    with Shop({"/rules": f"User-agent: *\nDisallow: {mug_path(1)}"}).served() as other:
+        shop.replies["/robots.txt"] = redirect(f"{other.url}/rules")
+        shop.crawl()
+    assert (other.paths, len(stored())) == (["/rules"], 5)
+    shop.replies["/robots.txt"] = redirect("/robots.txt")
+    shop.crawl()
+    assert (shop.paths.count("/robots.txt"), len(stored())) == (1 + 5, 6)
+
+
+def test_only_a_shop_on_this_machine_may_redirect_to_it():
+    assert is_as_public({"127.0.0.2"}, {"127.0.0.1"})
+    assert not is_as_public({"127.0.0.1"}, {"192.0.2.1"})
+    assert not is_as_public({"192.0.2.2"}, {"192.0.2.1"})
 
 
 def test_a_shop_that_has_moved_says_where_to(shop, stranger):

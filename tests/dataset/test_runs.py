@@ -80,7 +80,7 @@ def test_only_a_run_that_was_lately_cut_short_resumes(store, engine, state, sour
         store.finish_run(run, state)
     with engine.begin() as connection:
         then = datetime.now(UTC) - timedelta(days)
-        connection.execute(update(schema.runs).values(updated_at=then))
+        connection.execute(update(schema.runs).values(started_at=then))
     saved = store.stored_in(store.start_run("shop", source))
     assert saved == ({"1": "https://shop.example/1"} if resumed else {})
 

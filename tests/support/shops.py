@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import shelfbridge
 from dataset.product import Product
+from dataset.store import Store
 from shelfbridge.demo.plain_site import plain_pages
 from shelfbridge.demo.server import Reply, serving
 from tests.support.quick_scrapy import scrapy
@@ -82,6 +83,16 @@ def mug_path(n):
     return f"/product/glazed-{'mug' if n % 2 else 'jug'}-{n}-M{n}"
 
 
+def product_page(name, sku, price, head=""):
+    offer = {"@type": "Offer", "price": price, "priceCurrency": "EUR"}
+    data = json.dumps({"@type": "Product", "name": name, "sku": sku, "offers": offer})
+    return f"<head>{head}<script type=application/ld+json>{data}</script></head><h1>{name}</h1>"
+
+
+def urlset(paths):
+    return f"<urlset>{''.join(f'<url><loc>{path}</loc></url>' for path in paths)}</urlset>"
+
+
 def as_json(value, **headers):
     return Reply(json.dumps(value).encode(), headers={"Content-Type": "application/json"} | headers)
 
@@ -98,3 +109,10 @@ def in_turn(*replies):
 
 def stored(shop="shop", db=None):
     return shelfbridge.export(shop, db=db).set_index("id")
+
+
+def variants_of(product_id, *columns):
+    with Store() as store:
+        variants = store.load("shop").variants.set_index("id")
+    own = variants.loc[variants["product_id"] == product_id, list(columns)]
+    return dict(zip(own.index, own.to_numpy().tolist(), strict=True))

@@ -3,12 +3,14 @@
 import re
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import replace
 from itertools import filterfalse
 from urllib.parse import urljoin
 
 from scrapy import Request
 
 from crawler.exceptions import Cause, Dropped
+from crawler.locales import locale_folder
 from crawler.pages.listing import Listing
 from crawler.pages.sitemap import MAX_SITEMAP_BYTES, Sitemap, parse_sitemap
 from crawler.pages.urls import web_url
@@ -46,24 +48,27 @@ async def paginate(
 
 async def sitemap_urls(
     session: Session, home: str, guesses: Sequence[str] = USUAL_PATHS
-) -> AsyncIterator[list[str]]:
-    """Each sitemap's pages in turn, those of categories first."""
+) -> AsyncIterator[Sitemap]:
+    """Each sitemap of pages in turn, those of categories first."""
     rules = await session.robots.rules(home)
     declared = list(filter(None, (web_url(home, href) for href in rules.sitemaps)))
     waiting = deque((url, 1) for url in declared)
     seen = set(declared)
-    untried = [] if declared else [urljoin(home, guess) for guess in guesses]
+    folders = dict.fromkeys([locale_folder(home), ""])
+    untried = [urljoin(home, folder + guess) for folder in folders for guess in guesses]
+    untried = [url for url in untried if url not in seen]
     while waiting or untried:
         is_guess = not waiting
         url, depth = (untried.pop(0), 1) if is_guess else waiting.popleft()
         sitemap = await _read(session, url, is_guess=is_guess)
         if sitemap is None:
             continue
-        untried.clear()
+        if not sitemap.is_feed:
+            untried.clear()
         if not sitemap.is_index:
             for entry in filterfalse(session.options.is_own, sitemap.urls):
                 session.state.drop("sitemap entry", entry, "on another host")
-            yield list(filter(session.options.is_own, sitemap.urls))
+            yield replace(sitemap, urls=list(filter(session.options.is_own, sitemap.urls)))
             continue
         for child in _worth_reading(sitemap.urls):
             if depth >= MAX_SITEMAP_DEPTH or len(seen) >= MAX_SITEMAPS:
@@ -84,6 +89,7 @@ async def _read(session: Session, url: str, *, is_guess: bool) -> Sitemap | None
         if not (is_guess and is_absent):
             session.state.drop_list("sitemap", url, problem)
         return None
+    session.checkpoint.put(response)
     if not sitemap.is_whole:
         session.state.drop_list("sitemap", url, "cut short")
     return sitemap

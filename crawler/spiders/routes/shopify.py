@@ -1,5 +1,6 @@
 """A Shopify shop, by its JSON."""
 
+import re
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
@@ -9,10 +10,9 @@ from urllib.parse import quote, urlencode, urljoin, urlsplit
 from scrapy import Request
 
 from crawler.config import CRAWL
-from crawler.exceptions import Dropped
+from crawler.locales import locale_folder
 from crawler.pages.deduplication import Links, with_links
 from crawler.pages.platforms import shopify_currency, shopify_handle
-from crawler.pages.product_page import parse_product
 from crawler.session import Session
 from crawler.spiders.routes.discovery import sitemap_urls
 from crawler.spiders.routes.endpoints import Platform, ProductsEndpoint, Record
@@ -22,17 +22,24 @@ from dataset.platforms.shopify import is_shopify_product, shopify_product
 from dataset.product import COMPLEMENTARY, FILLER, RELATED, Product
 
 PAGE_SIZE = 250
+_ROUTES_ROOT = re.compile(r"""Shopify\.routes\.root\s*=\s*["']([\w\\/-]{1,30})["']""")
+_COLLECTION = re.compile(r"/collections/([^/]+)")
 _INTENTS = {"related": RELATED, "complementary": COMPLEMENTARY}
 
 
 class Shopify(Platform):
     name = "shopify"
     id_key = "handle"
-    optional_columns = frozenset({"currency", "gtin", "model", "rating", "review_count"})
+    optional_columns = frozenset(
+        {"available", "currency", "gtin", "model", "rating", "review_count"}
+    )
 
     def __init__(self, session: Session, home: str, html: str) -> None:
         super().__init__(session)
         self._home = home
+        market = _ROUTES_ROOT.search(html)
+        folder = market[1].replace("\\", "").rstrip("/") if market else locale_folder(home)
+        self._root = urljoin(home, "/") + f"{folder}/".lstrip("/")
         self._currency = shopify_currency(html)
         self.all_products = self._pages("")
         self._pages_read = 0
@@ -42,30 +49,33 @@ class Shopify(Platform):
         async for product in self._products(self.all_products):
             yield product
         if self.all_products.is_capped:
-            async for product in self._products(self._from_sitemap()):
+            async for product in self._from_sitemap():
                 yield product
+        async for product in self._missing_products():
+            yield product
 
     def category(self, url: str) -> AsyncIterator[Product]:
-        path = urlsplit(url).path.rstrip("/")
-        listed_ids = self._state.add_listing(path.split("/")[-1:])
-        return self._products(self._pages(path), listed_ids)
+        collection = _COLLECTION.search(urlsplit(url).path)
+        handle = collection[1] if collection else url.rstrip("/").rpartition("/")[2]
+        listed_ids = self._state.add_listing([handle])
+        return self._products(self._pages(f"collections/{handle}/"), listed_ids)
 
     def _pages(self, collection: str) -> ProductsEndpoint:
-        url = urljoin(self._home, f"{collection}/products.json?limit={PAGE_SIZE}")
+        url = f"{self._root}{collection}products.json?limit={PAGE_SIZE}"
         return ProductsEndpoint(self._session, url, PAGE_SIZE, is_shopify_product, "products")
 
-    async def _from_sitemap(self) -> AsyncIterator[list[Record]]:
+    def _address(self, product_id: str, url: str = "") -> str:
+        return f"{self._root}products/{quote(product_id, safe='')}.json"
+
+    async def _from_sitemap(self) -> AsyncIterator[Product]:
         """The list ends at 25,000 products. The sitemap names the others."""
-        named = 0
-        async for urls in sitemap_urls(self._session, self._home):
-            for handle in filter(None, map(shopify_handle, urls)):
-                named += 1
-                url = urljoin(self._home, f"/products/{quote(handle)}.json")
-                try:
-                    if not self._session.is_done(handle):
-                        yield dig(await self._session.json(url), "product")
-                except Dropped as problem:
-                    self._state.drop_product(url, problem, handle)
+        named: set[str] = set()
+        async for sitemap in sitemap_urls(self._session, self._home):
+            for handle in filter(None, map(shopify_handle, sitemap.urls)):
+                is_new = handle not in named and not self._session.is_done(handle)
+                named.add(handle)
+                if is_new and (product := await self._product_at(handle, self._address(handle))):
+                    yield product
         if not named:
             self._state.drop_list("list of products", self._home, "Shopify pages no further")
 
@@ -73,13 +83,15 @@ class Shopify(Platform):
         if not code(record, "handle"):
             self._state.drop("record", self._home, "not a product")
             return None
-        product = replace(shopify_product(record, self._home), currency=self._currency)
+        product = shopify_product(record)
+        url = f"{self._root}products/{quote(product.id)}"
+        product = replace(product, url=url, currency=self._currency)
         if not self._session.wants(product):
             return None
         links: Links = {}
         for intent, kind in _INTENTS.items():
             query = urlencode({"product_id": code(record, "id"), "limit": 10, "intent": intent})
-            request = Request(urljoin(self._home, f"/recommendations/products.json?{query}"))
+            request = Request(f"{self._root}recommendations/products.json?{query}")
             found = await self._recommendations.ask(request, partial(_links_in, kind=kind))
             if found is None and kind == RELATED:
                 return await self._with_its_page(product)
@@ -91,11 +103,7 @@ class Shopify(Platform):
         self._pages_read += 1
         if self._pages_read > CRAWL.sampled_pages and not self._pages_are_useful:
             return LinksUnknown.of(product)
-        try:
-            page = await self._session.page(product.url, optional=True)
-            shown = page.parse(parse_product) or product
-        except Dropped as problem:
-            self._state.drop("page of a listed product", product.url, problem)
+        if not (shown := await self._page_of(product)):
             return LinksUnknown.of(product)
         self._pages_are_useful |= bool(shown.related or shown.rating)
         targets = (shopify_handle(url) for url in shown.related)
