@@ -23,7 +23,7 @@ ABSENT = "absent"
 GROUPINGS = ("week", "category")
 EVENT_COLUMNS = [
     *("date", "id", "variant_id", "change", "old_price", "new_price", "relative_change"),
-    *("list_price", "currency", "title", "options", "category"),
+    *("list_price", "currency", "title", "options", "brand", "category"),
 ]
 
 

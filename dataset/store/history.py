@@ -12,6 +12,7 @@ from dataset.store.bulk import fetch_frame
 from dataset.store.loading import not_vanished
 from dataset.store.runs import RunState, last_runs
 from dataset.store.schema import (
+    brands,
     categories,
     listings,
     observations,
@@ -24,6 +25,9 @@ from dataset.store.schema import (
 Period = list[Row[Any]]
 """Some of one shop's snapshots, in order: `id`, `date`, and their run's id, shop and state."""
 
+_BRAND = func.coalesce(
+    select(brands.c.name).where(brands.c.id == products.c.brand_id).scalar_subquery(), ""
+).label("brand")
 _FIRST_CATEGORY = func.coalesce(
     select(categories.c.name)
     .select_from(listings.join(categories))
@@ -82,6 +86,7 @@ def events(connection: Connection, period: Period) -> pd.DataFrame:
         .where(may_be_event)
         .add_columns(
             products.c.title,
+            _BRAND,
             _FIRST_CATEGORY,
             func.coalesce(options.scalar_subquery(), seen.variant_id).label("options"),
         )
@@ -106,6 +111,7 @@ def absent_products(connection: Connection, shop_id: int) -> pd.DataFrame:
         product.price.label("old_price"),
         product.currency,
         product.title,
+        _BRAND,
         _FIRST_CATEGORY,
     ).where(not_vanished(shop_id), is_absent(connection, shop_id))
     day = max((str(snapshot.date) for snapshot in of_last_run(connection, shop_id)), default="")

@@ -7,6 +7,7 @@ from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.store import RunState, Store, schema
 from dataset.store.connection import migrate
+from dataset.store.history import today
 from tests.support.catalogues import catalogue
 
 
@@ -113,3 +114,30 @@ def test_the_migration_gives_old_runs_their_state_and_they_resume_as_before(loca
             assert status.loc[str(n), "outcome"] == (outcome or "running, or killed")
             is_resumed = store.start_run(str(n), "crawl") == n
             assert is_resumed != (outcome or "").startswith("finished")
+
+
+def test_only_what_differs_at_the_end_of_a_run_is_observed(store):
+    save(store, {"id": "a", "listing_rank": 1}, {"id": "b", "listing_rank": 2}, {"id": "c"})
+    run = store.start_run("shop", "crawl")
+    store.save(run, catalogue({"id": "a"}, {"id": "b"}, {"id": "c", "title": "Renamed"}))
+    ranks = catalogue({"id": "a", "listing_rank": 1}, {"id": "b", "listing_rank": 5})
+    store.save(run, ranks, ["id", "listing_rank"])
+    observed = store.observations("shop")[["id", "old_listing_rank", "new_listing_rank"]]
+    assert observed.to_numpy().tolist() == [["b", 2, 5]]
+
+
+def test_nothing_is_new_until_a_run_has_reached_its_end(store):
+    run = store.start_run("shop", "crawl")
+    store.save(run, catalogue({"id": "a", "price": 5}))
+    store.finish_run(run, RunState.INTERRUPTED)
+    save(store, {"id": "a", "price": 4}, {"id": "b"})
+    assert changes(store) == [["a", "repriced", 5, 4]]
+
+
+def test_a_crawl_of_several_days_dates_each_change_by_its_day(store, monkeypatch):
+    save(store, {"id": "a", "price": 5}, {"id": "b", "price": 5})
+    run, days = store.start_run("shop", "crawl"), [today() + timedelta(n) for n in (1, 2)]
+    for product, day in zip("ab", days, strict=True):
+        monkeypatch.setattr("dataset.store.observing.today", lambda day=day: day)
+        store.save(run, catalogue({"id": product, "price": 4}))
+    assert store.last_changes("shop")["date"].tolist() == list(map(str, days))

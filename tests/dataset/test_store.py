@@ -16,6 +16,7 @@ from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
 from dataset.errors import InputError
 from dataset.io.catalogues import catalogue_from_frame
+from dataset.product import Product, Variant
 from dataset.store import Store, schema
 from dataset.store.connection import migrate
 from tests.support.catalogues import catalogue
@@ -201,3 +202,24 @@ def test_reading_creates_no_store_and_spoils_no_other_file():
     with pytest.raises(InputError, match="not a database"):
         Store("sqlite:///notes.txt", create=True)
     assert [path.name for path in Path().iterdir()] == ["notes.txt"]
+
+
+def test_variants_keep_the_fields_that_an_update_does_not_state(store):
+    def coat(*variants):
+        return Catalogue.from_products("shop", [Product("1", "Coat", variants=variants)])
+
+    first = coat(Variant("M", price=5, available=False), Variant("S", price=4, available=True))
+    store.save_all("shop", "test", [(first, COLUMNS)])
+    prices = coat(Variant("L", price=9), Variant("M", price=6))
+    store.save_all("shop", "test", [(prices, ["id", "price", "variants"])])
+    expected = coat(Variant("L", price=9), Variant("M", price=6, available=False))
+    pd.testing.assert_frame_equal(store.load("shop").to_frame(), expected.to_frame())
+
+
+def test_an_update_of_more_products_than_a_batch(store, monkeypatch):
+    monkeypatch.setattr("dataset.store.saving._BATCH_PRODUCTS", 2)
+    save(store, "shop", *({"id": i, "price": 1} for i in "abcdefg"))
+    later = catalogue(*({"id": i, "price": 2, "related": ["a"]} for i in "aceg"), {"id": "h"})
+    done = store.save_all("shop", "test", [(later, COLUMNS)], complete=True)
+    assert (done.added, done.changed, done.dropped, len(store.changes("shop"))) == (1, 4, 3, 8)
+    pd.testing.assert_frame_equal(store.load("shop").to_frame(), later.to_frame())

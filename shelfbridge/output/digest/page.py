@@ -19,7 +19,10 @@ def digest(
     categories = rolled_up(events, ["category"])
     activity = categories[[NEW, DROPPED, REPRICED, SOLD_OUT, RESTOCKED]].sum(axis=1)
     busiest = categories.loc[activity.sort_values(ascending=False, kind="stable").index]
-    return template(__package__, "digest.md.jinja", amount=_amount, percent=_percent).render(
+    page = template(
+        __package__, "digest.md.jinja", amount=_amount, branded=_branded, percent=_percent
+    )
+    return page.render(
         shop=shop,
         first_day=since and since + timedelta(1),
         latest=max(taken, default=None),
@@ -65,6 +68,10 @@ def _one_row_each(events: pd.DataFrame) -> pd.DataFrame:
 
 def _amount(price: float | None, currency: str) -> str:
     return "" if pd.isna(price) else f"{price:,.2f} {currency}".strip()
+
+
+def _branded(title: str, brand: str) -> str:
+    return title if brand.casefold() in title.casefold() else f"{brand} {title}"
 
 
 def _percent(change: float | None) -> str:
