@@ -9,6 +9,7 @@ from .api.experiments import experiment
 from .api.extracting import extract
 from .api.importing import import_catalogues
 from .api.linking import link
+from .api.matching import match
 from .api.purchases import load_suggester, related, suggest
 from .api.sources import InputError
 from .api.training import train
@@ -26,6 +27,7 @@ __all__ = [
     "import_catalogues",
     "link",
     "load_suggester",
+    "match",
     "mix",
     "related",
     "report",

@@ -42,6 +42,9 @@ _UNITS = {
     ]
     for spelling in spellings.split()
 }
+DIMENSIONS = tuple(dict.fromkeys(dimension for dimension, _ in _UNITS.values()))
+ROUNDING, CONVERSION = 0.015, 0.07
+"""How far two statements of one size differ: in like units, and as 1.7 oz does from 50 ml."""
 _NUMBER_WORDS = {
     "twin": 2, "double": 2, "duo": 2, "two": 2, "triple": 3, "three": 3, "four": 4, "five": 5,
     "six": 6, "eight": 8, "ten": 10, "twelve": 12,
@@ -78,9 +81,8 @@ class Quantity(NamedTuple):
         return self.number * self.unit_size
 
     def equals(self, other: "Quantity") -> bool:
-        """Converting brings rounding, as between 1.7 oz and 50 ml; one unit brings little."""
         metric = math.log10(self.unit_size / other.unit_size).is_integer()
-        leeway = 0 if self.dimension == COUNT else 0.015 if metric else 0.07
+        leeway = 0 if self.dimension == COUNT else ROUNDING if metric else CONVERSION
         return self.dimension == other.dimension and math.isclose(
             self.value, other.value, rel_tol=leeway
         )

@@ -53,10 +53,6 @@ def select(
     ]
 
 
-def in_categories(shops: Sequence[Catalogue], names: Sequence[str]) -> list[Mask]:
-    return [selection.products for selection in select(shops, names)]
-
-
 def _labels_named(names: Sequence[str], labels: list[str]) -> set[str]:
     stemmer = Stemmer.Stemmer("english")
 

@@ -1,59 +1,81 @@
-"""The prices of the products that two shops both sell."""
+"""The prices of the products that two shops both sell, variant by variant."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from dataset.errors import InputError
-from dataset.normalize.numbers import currency_code
-from recsys.core.pairs import Pairs
+from dataset.normalize.quantities import AMOUNT
+from recsys.assortment.currencies import may_be_one
+from recsys.core.arrays import Ints, Mask
 from recsys.matching import SAME, UNSURE, Matches
+from recsys.matching.variants import ANY, NONE, OTHER_PACK, pack_sizes, variant_pairs
+
+_OF_A_VARIANT = ("variant", "options", "size", "colour", "sku")
+_REMARKS = {
+    OTHER_PACK: "; packs differ, so unit prices are compared",
+    ANY: "; one shop names no variant, and the other's cost the same",
+    NONE: "; no variant is known to be in both shops",
+}
 
 
-def in_one_currency(
-    shops: Sequence[Catalogue], currency: str = "", rates: Mapping[str, float | str] | None = None
-) -> list[Catalogue]:
-    """Prices that name no currency take `currency`, and those with one of `rates` are converted.
+def paired_variants(matches: Matches) -> pd.DataFrame:
+    """What both sell, or may. Only a `same` row with comparable prices has a `difference`.
 
-    A rate is the worth of one unit in the shops' commonest currency that has no rate.
+    That is left less right, for as much as the left pack holds.
     """
-    factors = {_code(code): _rate(code, rate) for code, rate in (rates or {}).items()}
-    stated = [shop.products["currency"].replace("", currency and _code(currency)) for shop in shops]
-    unrated = (codes[~codes.isin([*factors, ""])].mode() for codes in stated)
-    target = next((codes[0] for codes in unrated if len(codes)), "")
-    return [
-        _converted(shop, codes, factors, target) for shop, codes in zip(shops, stated, strict=True)
-    ]
+    found = variant_pairs(matches.left, matches.right, matches.pairs)
+    pair, kind = found["pair"].to_numpy(), found["kind"]
+    unnamed, repacked = kind.isin([ANY, NONE]).to_numpy(), (kind == OTHER_PACK).to_numpy()
+    left = _side(matches.left, found["ours"].to_numpy(), unnamed)
+    right = _side(matches.right, found["theirs"].to_numpy(), unnamed)
+
+    texts = (side.loc[repacked, ["options", "size", "title"]].to_numpy() for side in (left, right))
+    packs = pd.DataFrame(
+        map(pack_sizes, *texts), found.index[repacked], ["left", "right", "dimension"]
+    ).reindex(found.index)
+    by_amount = packs["dimension"] == AMOUNT
+    units = packs[["left", "right"]].astype(float).div(np.where(by_amount, 100, 1), axis=0)
+    left["unit_price"] = (left["price"] / units["left"]).round(4)
+    right["unit_price"] = (right["price"] / units["right"]).round(4)
+
+    priced = ((left["price"] > 0) & (right["price"] > 0)).fillna(False)
+    comparable = (
+        priced
+        & matches.is_same[pair]
+        & (kind != NONE)
+        & _in_one_currency(left["currency"], right["currency"])
+    )
+    their_price = right["price"] * (units["left"] / units["right"]).fillna(1)
+    difference = (left["price"] - their_price).where(comparable)
+
+    def both(*names: str) -> dict[str, pd.Series]:
+        sides = {"left": left, "right": right}
+        return {f"{side}_{name}": table[name] for name in names for side, table in sides.items()}
+
+    return pd.DataFrame(
+        {
+            **both("id"),
+            "score": matches.pairs.scores[pair],
+            "relation": pd.array(np.where(matches.is_same[pair], SAME, UNSURE), "str"),
+            "reason": pd.Series(matches.reasons[pair], dtype="str")
+            + kind.map(_REMARKS).fillna("").astype("str"),
+            **both("title", "options", "price", "currency"),
+            "difference": difference.round(2) + 0,  # or a tiny negative one prints as -0.0
+            "relative_difference": (difference / their_price).round(4) + 0,
+            **both("unit_price"),
+            "unit": pd.array(np.select([by_amount, repacked], ["100 g or ml", "piece"], ""), "str"),
+            **both("brand", "size", "colour", "variant", "sku", "url"),
+        }
+    )
 
 
 def overlap_table(matches: Matches) -> pd.DataFrame:
-    """What both sell, or may. Only a `same` row in one currency has a `difference`."""
-    pairs = Pairs.concatenate([matches.same, matches.unsure])
-    ours = matches.left.products.iloc[pairs.rows].reset_index(drop=True)
-    theirs = matches.right.products.iloc[pairs.columns].reset_index(drop=True)
-    same = np.arange(len(ours)) < len(matches.same.rows)
-    priced = ((ours["price"] > 0) & (theirs["price"] > 0)).fillna(False)
-    comparable = same & priced & (ours["currency"] == theirs["currency"])
-    difference = (ours["price"] - theirs["price"]).where(comparable)
-    return pd.DataFrame(
-        {
-            "our_id": ours["id"],
-            "id": theirs["id"],
-            "score": pairs.scores,
-            "relation": np.where(same, SAME, UNSURE),
-            "our_title": ours["title"],
-            "title": theirs["title"],
-            "our_price": ours["price"],
-            "our_currency": ours["currency"],
-            "price": theirs["price"],
-            "currency": theirs["currency"],
-            "difference": difference.round(2),
-            "relative_difference": (difference / theirs["price"]).round(4),
-        }
+    """`paired_variants` in the words of `gaps`: `our_price` and `price`, and so on."""
+    return paired_variants(matches).rename(
+        columns=lambda name: name.replace("left_", "our_").removeprefix("right_")
     )
 
 
@@ -70,45 +92,48 @@ def price_index(prices: pd.DataFrame) -> float:
 
     `prices` is any rows of `price_table`. 1.05 means that we are 5% dearer; no rows give NaN.
     """
-    ratios = np.log1p(prices["relative_difference"].astype(float))
+    ratios = np.log1p(prices["relative_difference"].astype(float).clip(lower=-0.9999))
     return math.exp(pd.Series(ratios).groupby(prices["our_id"]).mean().mean())
 
 
 def price_caveats(matches: Matches) -> Iterator[str]:
     """Which prices could not be compared, and why."""
-    shops, overlap = (matches.left, matches.right), overlap_table(matches)
-    priced = overlap[overlap["relation"] == SAME].dropna(subset=["our_price", "price"])
+    shops = matches.left, matches.right
     if unpriced := [shop.name for shop in shops if shop.products["price"].isna().all()]:
         yield f"There are no prices for {' or '.join(unpriced)}, so none could be compared."
-    elif mixed := (priced["our_currency"] != priced["currency"]).sum():
-        yield (
-            f"Prices that are not stated in the same currency were not compared ({mixed:,} of the "
-            "products that both sell). If a file names no currency, give it with --currency."
-        )
-    elif len(priced) and (priced["currency"] == "").all():
-        yield "Neither shop names its currency. Prices are compared as if it were the same."
-
-
-def _rate(code: str, rate: float | str) -> float:
-    try:
-        if 0 < float(rate) < math.inf:
-            return float(rate)
-    except ValueError:
-        pass
-    raise InputError(f"the rate of {code} must be a number above zero, such as 1.08, not {rate!r}")
-
-
-def _code(text: str) -> str:
-    if code := currency_code(text):
-        return code
-    raise InputError(f"{text!r} is not a currency; give a code of three letters, such as USD")
-
-
-def _converted(
-    shop: Catalogue, codes: pd.Series, factors: Mapping[str, float], target: str
-) -> Catalogue:
-    products = shop.products.assign(
-        price=shop.products["price"] * codes.map(factors).astype(float).fillna(1),
-        currency=codes.mask(codes.isin(list(factors)), target),
+        return
+    ours, theirs = (
+        shop.products[["price", "currency"]].take(rows).reset_index(drop=True)
+        for shop, rows in zip(shops, (matches.same.rows, matches.same.columns), strict=True)
     )
-    return replace(shop, products=products)
+    priced = ours["price"].notna() & theirs["price"].notna()
+    mixed = priced & ~_in_one_currency(ours["currency"], theirs["currency"])
+    codes = pd.concat([ours["currency"][mixed], theirs["currency"][mixed]]).unique().tolist()
+    if mixed.any():
+        remedy = (
+            "If a file names no currency, give it with --currency."
+            if "" in codes
+            else f"--rate {codes[-1]}=... gives the worth of one {codes[-1]} in {codes[0]}."
+        )
+        yield (
+            f"Prices that are not stated in the same currency were not compared ({mixed.sum():,} "
+            f"of the products that both sell). {remedy}"
+        )
+    elif priced.any() and (ours["currency"] + theirs["currency"] == "")[priced].all():
+        yield "Neither shop names its currency. Prices are compared as if it were the same."
+    if unsure := len(matches.unsure.rows):
+        yield f"Pairs that may be one product are `unsure`, and were not priced: {unsure:,}."
+
+
+def _in_one_currency(ours: pd.Series, theirs: pd.Series) -> Mask:
+    return np.fromiter(map(may_be_one, ours.tolist(), theirs.tolist()), bool, len(ours))
+
+
+def _side(shop: Catalogue, rows: Ints, unnamed: Mask) -> pd.DataFrame:
+    """The variants in `rows`, with their products' columns. An `unnamed` one stands for several."""
+    variants = shop.variants.take(rows).reset_index(drop=True).rename(columns={"id": "variant"})
+    owners = shop.rows_of(variants["product_id"])
+    products = shop.products[["id", "title", "brand", "currency", "url"]].take(owners)
+    several = unnamed & (variants["variant"] != "").to_numpy()
+    described = {name: variants[name].mask(several, "") for name in _OF_A_VARIANT}
+    return products.reset_index(drop=True).assign(price=variants["price"], **described)

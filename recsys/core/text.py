@@ -13,7 +13,7 @@ from scipy import sparse
 from recsys.core.arrays import Ints
 from recsys.core.similarity import normalize_sparse
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 # The usual lists also drop "top", "back", "front", "full" and "thin", which describe products.
 _FUNCTION_WORDS = """
     a about above after again against all also am an and another any are as at be because been
@@ -45,13 +45,13 @@ class Tokens:
     def words(cls, texts: pd.Series, *, stem: bool, drop_stop_words: bool) -> Self:
         """Lower-case runs of two or more letters or digits, and single Chinese or Japanese ones."""
         lowered = pc.utf8_lower(pa.array(texts.to_numpy(), pa.large_string()))
-        spaced = pc.replace_substring_regex(lowered, _UNSPACED, r" \0 ")
+        spaced = pc.replace_substring_regex(lowered, UNSPACED, r" \0 ")
         split = pc.split_pattern_regex(spaced, r"[^\pL\pM\pN]+")
         encoded = pc.list_flatten(split).dictionary_encode()
         # Each distinct word is judged and stemmed once, however often it occurs.
         words = pd.Series(encoded.dictionary.to_pylist(), dtype=object)
         is_word = (words.str.len() > 1) | pc.match_substring_regex(
-            encoded.dictionary, _UNSPACED
+            encoded.dictionary, UNSPACED
         ).to_numpy(False)
         wanted = is_word & ~words.isin(STOP_WORDS if drop_stop_words else ())
         stems = pd.Series(Stemmer.Stemmer("english").stemWords(list(words))) if stem else words

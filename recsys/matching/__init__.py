@@ -1,9 +1,20 @@
 """Product matching: is this the same product in two shops?"""
 
-from recsys.matching.corrections import REJECT, corrected, verdicts_on, within
-from recsys.matching.matcher import RELATED, SAME, UNSURE, Matches, match, relations
+from recsys.matching.corrections import (
+    ACCEPT,
+    PAIR,
+    REJECT,
+    RELATED,
+    SAME,
+    UNSURE,
+    corrected,
+    within,
+)
+from recsys.matching.matcher import Matches, match
 
 __all__ = [
+    "ACCEPT",
+    "PAIR",
     "REJECT",
     "RELATED",
     "SAME",
@@ -11,7 +22,5 @@ __all__ = [
     "Matches",
     "corrected",
     "match",
-    "relations",
-    "verdicts_on",
     "within",
 ]

@@ -1,40 +1,141 @@
-"""The few pairs that are worth asking about, found without comparing every title with every one."""
+"""The few pairs that are worth scoring, found without comparing every title with every one."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from dataset.catalogue import Catalogue
+from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.neighbors import sparse_neighbors
-from recsys.core.pairs import Pairs
+from recsys.core.pairs import Pairs, pair_keys
 from recsys.core.similarity import paired_products
-from recsys.core.text import Tokens, cosine_tf_idf
-from recsys.matching.identity import Identity
+from recsys.matching.alignment import Alignment
+from recsys.matching.config import MatchingParameters
+from recsys.matching.features import as_table, pair_features
+from recsys.matching.habits import MIN_PRICED, context_features, price_gaps
+from recsys.matching.identifiers import Identifier, barcodes, skus
+from recsys.matching.listings import Listings
+from recsys.matching.ragged import best_rival
 
-_CANDIDATES = 5
-_SHORTLIST = 10
-_TITLES_READ = 5000
-"""For each product, by way of its rarest terms."""
+_BLOCK_PAIRS = 50_000
 
 
-def candidates(ours: list[Identity], theirs: list[Identity]) -> Pairs:
-    """Equal barcodes, and each product's most similar titles, scored by that similarity."""
-    titles = pd.Series([" ".join((*p.words, *sorted(p.codes))) for p in (*ours, *theirs)])
-    tokens = Tokens.words(titles, stem=False, drop_stop_words=False)
-    halves = [
-        (vectors[: len(ours)], vectors[len(ours) :])
-        for vectors in map(cosine_tf_idf, (tokens.character_counts(), tokens.counts()))
+@dataclass(frozen=True)
+class Candidates:
+    listings: Listings
+    pairs: Pairs
+    """Rows of `listings`, scored by the similarity of their titles."""
+    features: pd.DataFrame
+    """Of each pair by itself."""
+    swapped: Mask
+    """Whether the right listing is side `a` of the features: the one that says less."""
+    price_ratios: Floats
+    twins: Ints
+    barcode: Identifier
+    sku: Identifier
+
+    @classmethod
+    def of(
+        cls, left: Catalogue, right: Catalogue, required: Pairs, config: MatchingParameters
+    ) -> Self:
+        """Similar titles, shared barcodes and SKUs, and the `required` pairs of products."""
+
+        def identifiers(listings: Listings) -> list[Identifier]:
+            keys = barcodes(listings.variants), skus(listings.variants)
+            return [Identifier.of(listings, column, config.max_repeats) for column in keys]
+
+        products = Listings.of(left, right)
+        barcode, sku = identifiers(products)
+        views = list(products.wording.views())
+        given = Pairs(required.rows, required.columns + len(left), required.scores)
+        found = [_similar(views, len(left), config), barcode.shared, sku.shared, given]
+        listings, pairs = products.with_parts(Pairs.concatenate(found).distinct())
+        if listings is not products:
+            (barcode, sku), views = identifiers(listings), list(listings.wording.views())
+        rows, columns, _ = pairs.cells()
+        cosines = np.array([paired_products(view, view, rows, columns) for view in views])
+        del views
+        pairs, twins = (
+            Pairs(rows, columns, cosines.mean(axis=0)),
+            listings.twins(config.max_repeats),
+        )
+
+        ends = twins[[rows, columns]]
+        margins = np.array(
+            [[c - best_rival(ends[side], ends[1 - side], c) for side in (0, 1)] for c in cosines]
+        )
+        sure = (margins[0].min(axis=0) > 0.05) & (cosines[0] > 0.5)
+        ratios = _price_ratios(listings, pairs, sure)
+        gaps = price_gaps(ratios, sure)
+        overall = {
+            "terms": cosines[0],
+            "run_together": cosines[2],
+            "rival_terms_margin": margins[0],
+            "rival_run_together_margin": margins[2],
+            "priced": ~np.isnan(gaps),
+            "price_gap": np.sqrt(np.nan_to_num(gaps).clip(max=2)),
+        }
+        tables, swapped = [], []
+        for block in np.array_split(np.arange(len(rows)), len(rows) // _BLOCK_PAIRS + 1):
+            features = pair_features(Alignment(listings.wording, pairs[block]))
+            features |= {name: values[..., block] for name, values in overall.items()}
+            swapped.append(np.greater(*features["missing_share"]))
+            tables.append(as_table(features, swapped[-1]))
+        table = pd.concat(tables, ignore_index=True)
+        return cls(listings, pairs, table, np.concatenate(swapped), ratios, twins, barcode, sku)
+
+    def __getitem__(self, kept: Mask) -> "Candidates":
+        return replace(
+            self,
+            pairs=self.pairs[kept],
+            features=self.features[kept].reset_index(drop=True),
+            swapped=self.swapped[kept],
+            price_ratios=self.price_ratios[kept],
+        )
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        return Alignment(self.listings.wording, self.pairs)
+
+    @cached_property
+    def products(self) -> Pairs:
+        """`pairs`, as rows of the two catalogues."""
+        rows = self.listings.table["product"].to_numpy()
+        return Pairs(rows[self.pairs.rows], rows[self.pairs.columns], self.pairs.scores)
+
+    def labels(self, judged: Pairs) -> Floats:
+        """For each pair, its score in `judged`, which are pairs of products; NaN if it has none."""
+        known = pd.Series(judged.scores, pair_keys(judged.rows, judged.columns))
+        return np.asarray(
+            known.reindex(pair_keys(self.products.rows, self.products.columns)), float
+        )
+
+    def in_context(self, log_odds: Floats) -> pd.DataFrame:
+        """`features`, and those that follow from a first scoring."""
+        context = context_features(self.alignment, log_odds, self.twins, self.price_ratios)
+        return pd.concat([self.features, as_table(context, self.swapped)], axis=1)
+
+
+def _similar(views: list[sparse.csr_array], left_count: int, config: MatchingParameters) -> Pairs:
+    found = [
+        sparse_neighbors(v[:left_count], v[left_count:], config.candidates, config.max_postings)
+        for v in views
     ]
-    by_spelling, by_words = (sparse_neighbors(*shops, _SHORTLIST, _TITLES_READ) for shops in halves)
-    rows, columns = np.array((by_spelling + by_words).nonzero(), np.int64)
-    pairs = Pairs(rows, columns, paired_products(*halves[0], rows, columns))
-    return Pairs.concatenate(
-        [pairs.top_both_ways(_CANDIDATES), _by_barcode(ours, theirs)]
-    ).distinct()
+    rows, columns = np.array(sum(found[1:], found[0]).nonzero(), np.int64)
+    columns += left_count
+    cosines = np.mean([paired_products(view, view, rows, columns) for view in views], axis=0)
+    pairs = Pairs(rows, columns, cosines)[cosines >= config.min_similarity]
+    return pairs.top_both_ways(config.candidates)
 
 
-def _by_barcode(ours: list[Identity], theirs: list[Identity]) -> Pairs:
-    our_codes, their_codes = (
-        pd.DataFrame({"gtin": [p.gtin for p in shop]}).reset_index() for shop in (ours, theirs)
-    )
-    barcoded = our_codes[our_codes["gtin"] != ""].merge(their_codes, on="gtin")
-    rows, columns = barcoded[["index_x", "index_y"]].to_numpy(np.int64).T
-    return Pairs(rows, columns, np.zeros(len(rows)))
+def _price_ratios(listings: Listings, pairs: Pairs, sure: Mask) -> Floats:
+    """Prices in two currencies count once enough sure pairs show the rate between them."""
+    ratios, currencies = listings.price_ratios(pairs), listings.table["currency"].array
+    if np.count_nonzero(sure & ~np.isnan(ratios)) >= MIN_PRICED:
+        return ratios
+    ours, theirs = currencies.take(pairs.rows), currencies.take(pairs.columns)
+    return np.where((ours == theirs) | (ours == "") | (theirs == ""), ratios, np.nan)

@@ -1,24 +1,25 @@
-"""A person's verdicts on links, which outrank any method."""
+"""A person's verdicts on pairs of products, which outrank any method."""
 
+import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from recsys.matching.matcher import RELATED, SAME
+from recsys.core.pairs import Pairs
 
+SAME, UNSURE, RELATED = "same", "unsure", "related"
 ACCEPT, REJECT = "accept", "reject"
 PAIR = ["left_id", "right_id"]
 
 
-def verdicts_on(feedback: pd.DataFrame, left: Catalogue, right: Catalogue) -> pd.DataFrame:
-    """The last verdict on each pair of these two shops, whichever way round it was saved."""
-    swapped = (feedback["left_shop"] == right.name) & (feedback["right_shop"] == left.name)
-    swapped &= left.name != right.name
-    verdicts = feedback.assign(
-        left_id=feedback["left_id"].mask(swapped, feedback["right_id"]),
-        right_id=feedback["right_id"].mask(swapped, feedback["left_id"]),
-    )
-    last = verdicts.drop_duplicates(PAIR, keep="last")[[*PAIR, "relation", "verdict"]]
-    return within(last, left, right)
+def answers_of(verdicts: pd.DataFrame | None, left: Catalogue, right: Catalogue) -> Pairs:
+    """1 for the same product and 0 for another. Accepting a link of no stated kind says neither."""
+    if verdicts is None:
+        return Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+    verdicts = within(verdicts, left, right)
+    verdicts = verdicts[(verdicts["verdict"] == REJECT) | (verdicts["relation"] != "")]
+    same = (verdicts["verdict"] == ACCEPT) & (verdicts["relation"] == SAME)
+    rows, columns = left.rows_of(verdicts["left_id"]), right.rows_of(verdicts["right_id"])
+    return Pairs(rows, columns, np.asarray(same, float))
 
 
 def within(verdicts: pd.DataFrame, left: Catalogue, right: Catalogue) -> pd.DataFrame:
@@ -34,10 +35,5 @@ def corrected(links: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
         relation=accepted["relation"].mask(accepted["relation"] == "", as_found),
         reason="you accepted this link",
     )
-    confirmed = accepted[accepted["relation"] == SAME]
-    contradicted = links["left_id"].isin(confirmed["left_id"]) | links["right_id"].isin(
-        confirmed["right_id"]
-    )
-    links = links.assign(relation=links["relation"].mask(contradicted, RELATED))
     judged = pd.MultiIndex.from_frame(links[PAIR]).isin(pd.MultiIndex.from_frame(verdicts[PAIR]))
     return pd.concat([accepted[links.columns], links[~judged]], ignore_index=True)

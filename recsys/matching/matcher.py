@@ -1,22 +1,20 @@
-"""The probability that a product of one shop is a product of the other."""
+"""The products that two shops both sell."""
 
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from dataset.catalogue import Catalogue
-from recsys.core.arrays import Floats, Ints
+from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.pairs import Pairs, pair_keys
-from recsys.matching.candidates import candidates
-from recsys.matching.evidence import DECISIVE, evidence, price_evidence, title_evidence
-from recsys.matching.identity import Identity
-
-SAME, UNSURE, RELATED = "same", "unsure", "related"
-_LIKELY, _POSSIBLE = 0.5, 0.1
-_MOST_REPEATS = 3
+from recsys.matching.assignment import one_to_one, touches
+from recsys.matching.candidates import Candidates
+from recsys.matching.config import MatchingParameters
+from recsys.matching.corrections import RELATED, SAME, UNSURE, answers_of
+from recsys.matching.model import Model, shipped_model
+from recsys.matching.scoring import Scores
 
 
 @dataclass(frozen=True)
@@ -24,93 +22,117 @@ class Matches:
     left: Catalogue
     right: Catalogue
     pairs: Pairs
-    """The likeliest pairs, scored by their probability."""
-    best_findings: NDArray[np.object_]
+    """Those that are or may be one product, with their probabilities, likeliest first."""
+    is_same: Mask
+    reasons: NDArray[np.object_]
+    questions: Pairs
+    """Open pairs, in the order in which an answer would teach most."""
 
     @property
     def same(self) -> Pairs:
-        return self.pairs[self.pairs.scores > _LIKELY]
+        return self.pairs[self.is_same]
 
     @property
     def unsure(self) -> Pairs:
-        return self.pairs[(self.pairs.scores > _POSSIBLE) & (self.pairs.scores <= _LIKELY)]
+        return self.pairs[~self.is_same]
+
+    def relations(self, rows: Ints, columns: Ints) -> NDArray[np.str_]:
+        """`same`, `unsure`, or for any other pair `related`."""
+        relations = np.append(np.where(self.is_same, SAME, UNSURE), RELATED)
+        return relations[self._places(rows, columns)]
 
     def findings(self, rows: Ints, columns: Ints) -> NDArray[np.object_]:
-        """Why each of these pairs is one product; empty for those that probably are not."""
-        likely = self.pairs.scores > _LIKELY
-        known = pd.Index(pair_keys(self.pairs.rows[likely], self.pairs.columns[likely]))
-        places = known.get_indexer(pd.Index(pair_keys(rows, columns)))
-        return np.append(self.best_findings[likely], "")[places]
+        """The reason for each pair that is `same` or `unsure`; empty for any other."""
+        return np.append(self.reasons, "")[self._places(rows, columns)]
+
+    def among(self, left: Catalogue, right: Catalogue) -> "Matches":
+        """The same verdicts, for parts of the two shops."""
+        rows, columns = left.rows_of(self.left.ids), right.rows_of(self.right.ids)
+        pairs = Pairs(rows[self.pairs.rows], columns[self.pairs.columns], self.pairs.scores)
+        kept = (pairs.rows >= 0) & (pairs.columns >= 0)
+        return Matches(
+            left, right, pairs[kept], self.is_same[kept], self.reasons[kept], pairs[kept & False]
+        )
+
+    def _places(self, rows: Ints, columns: Ints) -> Ints:
+        known = pd.Index(pair_keys(self.pairs.rows, self.pairs.columns))
+        return known.get_indexer(pd.Index(pair_keys(rows, columns)))
 
 
-def match(left: Catalogue, right: Catalogue, verdicts: pd.DataFrame | None = None) -> Matches:
-    ours, theirs = _identities(left), _identities(right)
-    pairs = candidates(ours, theirs)
-    log_odds, strongest = np.empty((2, len(pairs.rows)))
-    best_findings = np.empty(len(pairs.rows), object)
-    ends = zip(pairs.rows.tolist(), pairs.columns.tolist(), pairs.scores.tolist(), strict=True)
-    for pair, (row, column, likeness) in enumerate(ends):
-        found = [title_evidence(likeness), *evidence(ours[row], theirs[column])]
-        log_odds[pair] = sum(weight for weight, _ in found)
-        strongest[pair], best_findings[pair] = max(found)
-    our_prices, their_prices = (shop.products[["price", "currency"]] for shop in (left, right))
-    log_odds += price_evidence(our_prices.iloc[pairs.rows], their_prices.iloc[pairs.columns])
-    # A shop may list one barcode twice, and then both listings are the same product.
-    certain = strongest >= DECISIVE
-    rows, columns = _first_listings(ours)[pairs.rows], _first_listings(theirs)[pairs.columns]
-    _, first, copies = np.unique(pair_keys(rows, columns), return_index=True, return_inverse=True)
-    contest = _against_rivals(Pairs(rows, columns, np.exp(log_odds))[first])
-    probabilities = np.maximum(contest[copies], certain)
-    matches = Matches(left, right, Pairs(pairs.rows, pairs.columns, probabilities), best_findings)
-    return matches if verdicts is None else _overruled(matches, verdicts)
-
-
-def _overruled(found: Matches, verdicts: pd.DataFrame) -> Matches:
-    accepted = (verdicts["verdict"] == "accept") & (verdicts["relation"] == SAME)
-    rows, columns = (
-        found.left.rows_of(verdicts["left_id"]),
-        found.right.rows_of(verdicts["right_id"]),
-    )
-    judged = Pairs(rows, columns, np.asarray(accepted, float))
-    kept = ~np.isin(pair_keys(found.pairs.rows, found.pairs.columns), pair_keys(rows, columns))
-    pairs = Pairs.concatenate([found.pairs[kept], judged])
-    reasons = np.append(found.best_findings[kept], ["you said so"] * len(rows))
-    return Matches(found.left, found.right, pairs, reasons)
-
-
-def relations(links: pd.DataFrame, left: Catalogue, right: Catalogue) -> NDArray[np.str_]:
-    rows, columns = left.rows_of(links["left_id"]), right.rows_of(links["right_id"])
-    return np.where(match(left, right).findings(rows, columns) == "", RELATED, SAME)
-
-
-def _identities(shop: Catalogue) -> list[Identity]:
-    columns = shop.products[["title", "description", "brand", "gtin", "model"]]
-    identities = [Identity(*product) for product in columns.to_numpy()]
-    uses = Counter(identity.gtin for identity in identities)
-    for identity in identities:
-        if uses[identity.gtin] > _MOST_REPEATS:  # a placeholder, or a whole line's
-            identity.gtin = ""
-    return identities
-
-
-def _first_listings(shop: list[Identity]) -> Ints:
-    """Each product's row, or that of its first listing. Many under one title are not repeats."""
-    listings = pd.Series(range(len(shop))).groupby(
-        [repr((p.brand, p.words, p.gtin, sorted(p.codes))) for p in shop]
-    )
-    return np.where(
-        listings.transform("size") <= _MOST_REPEATS, listings.transform("min"), np.arange(len(shop))
+def match(
+    left: Catalogue,
+    right: Catalogue,
+    verdicts: pd.DataFrame | None = None,
+    model: Model | None = None,
+    config: MatchingParameters | None = None,
+) -> Matches:
+    """`verdicts` outrank the model, and refit it."""
+    config, answers = config or MatchingParameters(), answers_of(verdicts, left, right)
+    candidates = Candidates.of(left, right, answers, config)
+    scores = Scores.of(candidates, answers, model or shipped_model(), config)
+    del candidates
+    chances, reasons = _assigned(scores, config)
+    products = replace(scores.candidates.products, scores=chances)
+    order = np.lexsort((products.columns, products.rows, -chances))
+    order = _once_each(products, order[chances[order] >= config.unsure])
+    return Matches(
+        left,
+        right,
+        products[order],
+        chances[order] >= config.same,
+        reasons[order],
+        _questions(scores),
     )
 
 
-def _against_rivals(pairs: Pairs) -> Floats:
-    """A product is at most one other, so candidates compete: belief propagation on a matching."""
+def _assigned(scores: Scores, config: MatchingParameters) -> tuple[Floats, NDArray[np.object_]]:
+    """The probabilities and reasons, with zero for each pair that a rival has beaten."""
+    candidates, chances, reasons = scores.candidates, scores.probabilities, scores.reasons.copy()
+    pairs, table = candidates.pairs, candidates.listings.table
 
-    def rivals(claims: Floats, ends: Ints) -> Floats:
-        return (np.bincount(ends, claims)[ends] - claims).clip(min=0)
+    def equal(column: str, ours: Ints, theirs: Ints) -> Mask:
+        values = pd.factorize(table[column])[0]
+        return values[ours] == values[theirs]
 
-    odds = from_rows = pairs.scores
-    for _ in range(10):
-        from_columns = odds / (1 + rivals(from_rows, pairs.columns))
-        from_rows = odds / (1 + rivals(from_columns, pairs.rows))
-    return from_columns / (1 + from_columns + rivals(from_columns, pairs.rows))
+    # Between twins that the model cannot tell apart, an equal id or description decides.
+    ties = sum(equal(name, pairs.rows, pairs.columns) for name in ("id", "description", "price"))
+    ranked = replace(pairs, scores=chances + 1e-6 * ties + scores.is_answered)
+    eligible = chances >= config.unsure
+    chosen = one_to_one(ranked, eligible) | (scores.is_answered & eligible)
+    chosen |= scores.is_settled & eligible & ~touches(pairs, scores.is_answered & eligible)
+    assigned = np.where(chosen, chances, 0)
+
+    # A shop may list a product twice, and then its partner matches both listings.
+    partner, winner = np.full((2, len(table)), -1)
+    for own, other in ((pairs.rows, pairs.columns), (pairs.columns, pairs.rows)):
+        partner[own[chosen]], winner[own[chosen]] = other[chosen], np.flatnonzero(chosen)
+    for own, other in ((pairs.rows, pairs.columns), (pairs.columns, pairs.rows)):
+        spare = eligible & (partner[own] < 0) & (partner[other] >= 0)
+        is_twin = spare & (candidates.twins[own] == candidates.twins[partner[other]])
+        repeated = is_twin & equal("price", own, partner[other])
+        repeated |= (
+            spare
+            & candidates.barcode.agrees(pairs)
+            & candidates.barcode.agrees(pairs)[winner[other]]
+        )
+        assigned[is_twin] = chances[is_twin].clip(max=config.doubted)
+        assigned[repeated] = chances[repeated]
+        reasons[repeated] += ", listed twice"
+        reasons[is_twin & ~repeated] += ", but another listing reads the same"
+    return assigned, reasons
+
+
+def _questions(scores: Scores) -> Pairs:
+    """Uncertainty sampling, among the pairs that no answer or barcode has settled."""
+    pairs, chances = scores.candidates.pairs, scores.probabilities
+    is_open = ~scores.is_settled & ~touches(pairs, scores.is_settled & (chances == 1))
+    leads = one_to_one(replace(pairs, scores=chances), is_open)
+    doubt = chances * (1 - chances) * np.where(leads, 1, 0.3)
+    order = np.flatnonzero(is_open)[np.argsort(-doubt[is_open], kind="stable")]
+    products = replace(scores.candidates.products, scores=chances)
+    return products[_once_each(products, order)]
+
+
+def _once_each(products: Pairs, order: Ints) -> Ints:
+    """Two products may meet more than once, through different variants."""
+    return order[~pd.Index(pair_keys(products.rows, products.columns)[order]).duplicated()]

@@ -1,5 +1,6 @@
 """Links between two shops."""
 
+import logging
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
@@ -9,18 +10,22 @@ from dataset.errors import InputError
 from dataset.io.headers import ColumnMapping
 from dataset.io.writing import write_table
 from dataset.location import Location
-from recsys.assortment.categories import in_categories
+from recsys.assortment.categories import Selection, select
 from recsys.core.parameters import configure
 from recsys.core.recommender import Recommender
-from recsys.matching import corrected, relations, within
+from recsys.matching import Matches, corrected, match, within
 from recsys.methods import RECOMMENDERS
+from recsys.methods.bridge import Bridge
 from shelfbridge.api.feedback import verdicts_for
-from shelfbridge.api.models import with_models
+from shelfbridge.api.models import check_signals, with_models
 from shelfbridge.api.orders import catalogue_choices
-from shelfbridge.api.sources import PathLike, Source, checked_output, load
+from shelfbridge.api.shops import Shops
+from shelfbridge.api.sources import PathLike, Source, checked_output
 from shelfbridge.defaults import DEFAULT_METHOD
 from shelfbridge.parallel import workers
 from shelfbridge.progress import working
+
+logger = logging.getLogger(__name__)
 
 
 @working("Linking")
@@ -42,6 +47,7 @@ def link(
     scheduler: str | None = None,
     parameters: Mapping[str, object] | None = None,
     columns: ColumnMapping | None = None,
+    encoding: str = "utf-8",
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
@@ -64,6 +70,7 @@ def link(
         scheduler: The address of a Dask scheduler to run on.
         parameters: The method's parameters by name, as `{"beta": 0.5}`.
         columns: The header to read for a catalogue column, as `{"title": "Bezeichnung"}`.
+        encoding: The files' text encoding, or one for each shop, as `utf-8,windows-1252`.
         out: A table file to write the result to.
         db: The store, as a path or URL.
 
@@ -79,24 +86,33 @@ def link(
     methods = configure(RECOMMENDERS, [method], {"seed": seed, **(parameters or {})})
     if min_score is not None and methods[method].gives_probabilities and not 0 <= min_score <= 1:
         raise InputError(f"{method}'s scores are probabilities: give a least score from 0 to 1")
-    with workers(jobs):
-        chosen = columns if orders is None else catalogue_choices(columns)
-        ours = load(left, db, "the left DataFrame", chosen)
-        theirs = load(right, db, "the right DataFrame", chosen)
-        if orders is not None:
-            from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
-
-            ours = with_order_links(ours, orders, columns=columns, dates=dates)
+    chosen = columns if orders is None else catalogue_choices(columns)
+    ours, theirs = Shops(
+        [left, right], jobs=jobs, columns=chosen, encoding=encoding, db=db
+    ).catalogues
     (verdicts,) = verdicts_for(feedback, ours, [theirs])
-    if categories:
-        our_part, their_part = in_categories([ours, theirs], categories)
-        ours, theirs = ours.subset(our_part), theirs.subset(their_part)
-    for shop in (ours, theirs):
+    ours, theirs = ours.published(), theirs.published()
+    if orders is not None:
+        from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
+
+        with workers(jobs):
+            our_encoding = encoding.split(",")[0].strip()
+            ours = with_order_links(
+                ours, orders, columns=columns, dates=dates, encoding=our_encoding
+            )
+    parts = [
+        _selected(*both)
+        for both in zip((ours, theirs), select([ours, theirs], categories), strict=True)
+    ]
+    for shop in parts:
         check_signals(shop, methods[method], method)
 
     recommender = with_models(methods, encoder, ranker, jobs)[method]
+    with workers(jobs):
+        # The whole shops are matched, so that the verdicts are those of `match`.
+        matches = match(ours, theirs, verdicts).among(*parts)
     with workers(jobs, scheduler):
-        links = _links(recommender, ours, theirs, top, within(verdicts, ours, theirs))
+        links = _links(recommender, matches, top, within(verdicts, *parts))
     if min_score is not None:
         links = links[links["score"] >= min_score].reset_index(drop=True)
     links = _with_titles(links, ours, theirs)
@@ -105,23 +121,21 @@ def link(
     return links
 
 
-def check_signals(shop: Catalogue, recommender: Recommender, method: str) -> None:
-    if recommender.needs_text and (shop.text.str.strip() == "").all():
-        raise InputError(f"{method} needs text, and {shop.name} has no titles or descriptions")
-    if recommender.needs_links and not shop.adjacency.nnz:
-        raise InputError(
-            f"{method} needs links, and {shop.name} has none between its products; "
-            f"{DEFAULT_METHOD} works without them"
-        )
+def _selected(shop: Catalogue, selection: Selection) -> Catalogue:
+    if not len(shop):
+        raise InputError(f"{shop.name} has no published products")
+    if not selection.description:
+        return shop
+    logger.info("%s", selection.description)
+    return shop.subset(selection.products)
 
 
 def _links(
-    recommender: Recommender,
-    ours: Catalogue,
-    theirs: Catalogue,
-    top: int | None,
-    verdicts: pd.DataFrame,
+    recommender: Recommender, matches: Matches, top: int | None, verdicts: pd.DataFrame
 ) -> pd.DataFrame:
+    ours, theirs = matches.left, matches.right
+    if isinstance(recommender, Bridge):
+        recommender = recommender.model_copy(update={"matches": matches})
     # Spare links take the places of rejected ones.
     spare = max(verdicts["left_id"].value_counts(), default=0)
     links = recommender.rank(ours, theirs, top + spare) if top else recommender.choose(ours, theirs)
@@ -130,7 +144,8 @@ def _links(
             f"this method finds nothing in common between {ours.name} and {theirs.name}"
         )
     if "relation" not in links:
-        links = links.assign(relation=relations(links, ours, theirs))
+        rows, columns = ours.rows_of(links["left_id"]), theirs.rows_of(links["right_id"])
+        links = links.assign(relation=matches.relations(rows, columns))
     links = corrected(links, verdicts)
     if top:
         links = links.sort_values("left_id", kind="stable").groupby("left_id").head(top)

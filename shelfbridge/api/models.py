@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TypeVar
 from zipfile import BadZipFile
 
+from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from recsys.core.corpus import Encoder
 from recsys.core.parameters import Parameters
+from recsys.core.recommender import Recommender
 from recsys.methods.bridge import Bridge, Ranker
 from shelfbridge.api.sources import PathLike
-from shelfbridge.defaults import DEFAULT_ENCODER, ENCODER_VARIABLE
+from shelfbridge.defaults import DEFAULT_ENCODER, DEFAULT_METHOD, ENCODER_VARIABLE
 from shelfbridge.encoding.encoder import CachedEncoder
 
 Method = TypeVar("Method", bound=Parameters)
@@ -32,6 +34,16 @@ def with_models(
         else method
         for name, method in methods.items()
     }
+
+
+def check_signals(shop: Catalogue, recommender: Recommender, method: str) -> None:
+    if recommender.needs_text and (shop.text.str.strip() == "").all():
+        raise InputError(f"{method} needs text, and {shop.name} has no titles or descriptions")
+    if recommender.needs_links and not shop.adjacency.nnz:
+        raise InputError(
+            f"{method} needs links, and {shop.name} has none between its products; "
+            f"{DEFAULT_METHOD} works without them"
+        )
 
 
 def open_encoder(name: str | None, jobs: int | None = None) -> Encoder | None:

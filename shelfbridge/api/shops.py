@@ -13,7 +13,7 @@ from dataset.io.headers import ColumnMapping
 from dataset.location import Location
 from recsys.assortment.categories import select
 from recsys.assortment.comparison import Comparison, LinkedComparison
-from recsys.assortment.prices import in_one_currency
+from recsys.assortment.currencies import in_one_currency
 from recsys.assortment.ranges import Range
 from recsys.assortment.types import classify
 from recsys.core.arrays import Mask
@@ -21,8 +21,7 @@ from recsys.matching import Matches, match, within
 from recsys.methods.bridge import Bridge
 from shelfbridge.api.classifying import type_corrections
 from shelfbridge.api.feedback import verdicts_for
-from shelfbridge.api.linking import check_signals
-from shelfbridge.api.models import open_encoder, with_models
+from shelfbridge.api.models import check_signals, open_encoder, with_models
 from shelfbridge.api.sources import PathLike, Source, open_source, trends_of
 from shelfbridge.parallel import workers
 
@@ -34,16 +33,16 @@ class Shops:
     """The fields are the options of `mix`, `gaps` and `report`. In every list, ours is first."""
 
     sources: Sequence[Source]
-    categories: Sequence[str]
-    types: Source | None
-    feedback: Source | None
-    currency: str
-    rates: Mapping[str, float | str] | None
-    encoder: str | None
-    jobs: int | None
-    columns: ColumnMapping | None
-    encoding: str
-    db: Location
+    categories: Sequence[str] = ()
+    types: Source | None = None
+    feedback: Source | None = None
+    currency: str = ""
+    rates: Mapping[str, float | str] | None = None
+    encoder: str | None = None
+    jobs: int | None = None
+    columns: ColumnMapping | None = None
+    encoding: str = "utf-8"
+    db: Location = None
 
     @cached_property
     def catalogues(self) -> list[Catalogue]:

@@ -11,10 +11,10 @@ import typer
 from typer.core import TyperGroup
 
 from dataset.errors import InputError
-from shelfbridge.cli import classifying, collecting, comparing, purchases, research
+from shelfbridge.cli import classifying, collecting, comparing, matching, purchases, research
 
 _SECTIONS = {
-    "Compare with rivals": [comparing, classifying],
+    "Compare with rivals": [comparing, matching, classifying],
     "Collect catalogues": [collecting],
     "Learn from your own orders": [purchases],
     "Research": [research],

@@ -13,17 +13,12 @@ from shelfbridge.cli.options import (
     Encoder,
     Jobs,
     OutFile,
-    Parameters,
     Ranker,
     Rates,
-    Scheduler,
-    Seed,
     Source,
     options,
 )
-from shelfbridge.cli.purchases import Dates
 from shelfbridge.cli.terminal import show
-from shelfbridge.defaults import DEFAULT_METHOD
 
 app = Typer()
 
@@ -129,35 +124,3 @@ def gaps(
     if "nearest" in table:
         table = table[["id", "score", "title", "reason", *(["rival"] if theirs[1:] else [])]]
     show(table, out)
-
-
-@app.command()
-def link(
-    context: Context,
-    left: Source,
-    right: Source,
-    method: Annotated[
-        str, Option(help="bridge, neighborhood, content, latent, random-map, popularity or random.")
-    ] = DEFAULT_METHOD,
-    top: Annotated[
-        int | None, Option(help="This many right products for every left product.")
-    ] = None,
-    min_score: Annotated[float | None, Option(help="Leave out links that score less.")] = None,
-    categories: Categories = None,
-    feedback: Feedback = None,
-    orders: Annotated[
-        str | None, Option(help="The left shop's order file, whose purchases become its links.")
-    ] = None,
-    dates: Dates = None,
-    encoder: Encoder = None,
-    ranker: Ranker = None,
-    seed: Seed = 0,
-    parameters: Parameters = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    columns: Columns = None,
-    out: OutFile = None,
-    db: Db = None,
-) -> None:
-    """Find which products of one shop go with which of another."""
-    show(shelfbridge.link(left, right, **options(context)), out)

@@ -31,7 +31,7 @@ def test_two_files_need_no_database():
     assert links[["left_id", "right_id", "relation"]].to_numpy().tolist() == [
         ["007", "7", "same"],
         ["7", "007", "same"],
-        ["8", "8", "related"],
+        ["8", "8", "unsure"],
     ]
     assert links.loc[1, ["left_title", "right_title"]].tolist() == [
         "Leather boots",

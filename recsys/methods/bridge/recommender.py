@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, InstanceOf
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
@@ -43,9 +43,11 @@ class ScoredPairs:
     def describe(self, links: Pairs) -> pd.DataFrame:
         findings = self.matches.findings(links.rows, links.columns)
         reasons = np.array(Explainer(self.corpus, self.left, self.right).reasons(links), object)
+        relations = self.matches.relations(links.rows, links.columns)
+        verdicts = np.where(relations == SAME, "same product: ", "perhaps the same product: ")
         return links.to_frame(self.left, self.right).assign(
-            relation=np.where(findings == "", RELATED, SAME),
-            reason=np.where(findings == "", reasons, "same product: " + findings),
+            relation=relations,
+            reason=np.where(relations == RELATED, reasons, verdicts.astype(object) + findings),
         )
 
 
@@ -63,6 +65,9 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
 
     encoder: Encoder | None = Field(None, exclude=True, description="Sentence embeddings, if any")
     ranker: Ranker = Field(default_factory=shipped_ranker, exclude=True, description="Pretrained")
+    matches: InstanceOf[Matches] | None = Field(
+        None, exclude=True, description="Of the two shops to be linked, if they are known already"
+    )
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
         top = min(top, len(right))
@@ -87,7 +92,8 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
         self, left: Catalogue, right: Catalogue, matches: Matches | None = None
     ) -> ScoredPairs:
         """`matches` are those of these two shops, if the caller has found them already."""
-        matches, corpus = matches or match(left, right), Corpus.of([left, right], self.encoder)
+        matches = matches or self.matches or match(left, right)
+        corpus = Corpus.of([left, right], self.encoder)
         # The bare parameters go to the workers: an encoder may hold a whole model.
         scoring = ScoringParameters(**self.model_dump(include=set(ScoringParameters.model_fields)))
         related = scoring.probabilities(self.ranker, corpus, len(left), self.seed)

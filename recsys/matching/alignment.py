@@ -1,0 +1,106 @@
+"""Which terms of one listing the other has a counterpart for."""
+
+from functools import cached_property
+from operator import contains
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from recsys.core.arrays import Floats, Ints, Mask
+from recsys.core.pairs import Pairs
+from recsys.matching.ragged import explode, group_max, group_sum
+from recsys.matching.wording import Wording
+
+
+class Alignment:
+    """Each pair from either side: all the left listings against their right ones, then back.
+
+    `sides`, `places`, `terms` and `likeness` have an entry for each term in each side's title.
+    """
+
+    def __init__(self, wording: Wording, pairs: Pairs) -> None:
+        self.wording, self.pairs = wording, pairs
+        self.own = np.concatenate([pairs.rows, pairs.columns])
+        self.other = np.concatenate([pairs.columns, pairs.rows])
+        self.sides, self.places = explode(wording.names.indptr, self.own)
+        self.terms = wording.names.indices[self.places].astype(np.int64)
+        self.likeness = counterparts(wording, self.terms, self.other[self.sides])
+        self.missing = 1 - self.likeness
+
+    @cached_property
+    def described(self) -> Mask:
+        """Whether a term that the other's title lacks is in its description, by its beginning."""
+        wording = self.wording
+        asked = np.flatnonzero((self.missing > 0.3) & (wording.spellings.lengths[self.terms] > 2))
+        stems = np.array([term[:5] for term in wording.terms], object)[self.terms[asked]]
+        described = np.zeros(len(self.terms), bool)
+        described[asked] = within(wording.descriptions[self.other[self.sides[asked]]], stems)
+        return described
+
+    def total(self, values: NDArray[Any], sides: Ints | None = None) -> Floats:
+        """Two rows, for left and right, of each side's sum. The values are by default by term."""
+        sums = group_sum(self.sides if sides is None else sides, values, len(self.own))
+        return sums.reshape(2, -1)
+
+    def peak(self, values: NDArray[Any], sides: Ints | None = None) -> Floats:
+        """As `total`, but each side's highest."""
+        highest = group_max(self.sides if sides is None else sides, values, len(self.own))
+        return highest.reshape(2, -1)
+
+
+def counterparts(wording: Wording, terms: Ints, listings: Ints) -> Floats:
+    """How nearly each listing has the term: 1 for the term itself, down to 0 for nothing like it.
+
+    Between lie abbreviations, other endings, typing errors, other units and other spacing.
+    """
+    likeness = (cells(wording.offered, listings, terms) > 0).astype(float)
+    is_number = wording.is_number[terms]
+    for compare, kind, shortest, inside in (
+        (_like_words, ~is_number, 4, 0.9),
+        (_like_numbers, is_number, 3, 0.5),
+    ):
+        absent = np.flatnonzero((likeness == 0) & kind)
+        owners, places = explode(wording.stated.indptr, listings[absent])
+        alike, degrees = compare(wording, terms[absent][owners], wording.stated.indices[places])
+        likeness[absent] = group_max(owners[alike], degrees, len(absent))
+        long = absent[wording.spellings.lengths[terms[absent]] >= shortest]
+        found = long[within(wording.run_together[listings[long]], wording.terms[terms[long]])]
+        likeness[found] = likeness[found].clip(min=inside)
+    return likeness
+
+
+def cells(matrix: sparse.csr_array, rows: Ints, columns: NDArray[Any]) -> Floats:
+    return np.asarray(matrix[rows, columns], float) if len(rows) else np.zeros(0)
+
+
+def within(texts: NDArray[Any], parts: NDArray[Any]) -> Mask:
+    return np.fromiter(map(contains, texts, parts), bool, len(texts))
+
+
+def _like_words(wording: Wording, ours: Ints, theirs: NDArray[Any]) -> tuple[Ints, Floats]:
+    spellings = wording.spellings
+    first, last = spellings.forwards[:, 0].copy(), spellings.backwards[:, 0].copy()
+    alike = np.flatnonzero((first[ours] == first[theirs]) | (last[ours] == last[theirs]))
+    ours, theirs = ours[alike], theirs[alike]
+    prefix, suffix = spellings.shared_ends(ours, theirs)
+    lengths = spellings.lengths[ours], spellings.lengths[theirs]
+    shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
+    kinds = [
+        ((prefix == shorter) & (shorter >= 3), 0.9),  # cut short
+        ((prefix + suffix >= longer - 1) & (longer >= 5), 0.85),  # one letter off
+        ((prefix >= 4) & (prefix >= shorter - 2), 0.8),  # another ending
+        ((prefix + suffix == shorter) & (shorter >= 3), 0.7),  # contracted
+        ((prefix >= 3) & (prefix >= shorter - 1) | (prefix >= 5), 0.6),  # one stem
+        ((prefix == shorter) & (longer > shorter + 1), 0.4),  # an initial
+    ]
+    return alike, np.select([kind for kind, _ in kinds], [degree for _, degree in kinds])
+
+
+def _like_numbers(wording: Wording, ours: Ints, theirs: NDArray[Any]) -> tuple[Ints, Floats]:
+    """Equal, or a thousand times apart, as litres and millilitres are."""
+    scale = np.log10(wording.numbers + 1e-12)
+    apart = np.abs(scale[ours] - scale[theirs])
+    alike = np.flatnonzero((apart < 1e-9) | (np.abs(apart - 3) < 1e-9))
+    return alike, np.full(len(alike), 0.9)

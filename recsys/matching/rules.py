@@ -1,0 +1,157 @@
+"""What rules a pair out, or keeps it from being `same`, however alike its titles are."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import product, starmap
+from typing import NamedTuple
+
+import numpy as np
+
+from dataset.normalize.brands import brand_key
+from dataset.normalize.quantities import split_quantities
+from recsys.core.arrays import Mask
+from recsys.core.pairs import Pairs
+from recsys.matching.alignment import Alignment, cells
+from recsys.matching.candidates import Candidates
+from recsys.matching.config import MatchingParameters
+from recsys.matching.identifiers import Identifier
+from recsys.matching.keywords import lacked_keywords
+from recsys.matching.options import colours_differ, read_option, sizes_differ
+from recsys.matching.ragged import explode
+
+_MADE_FOR = re.compile(r"\b(?:for|fits|compatible with) (.+?)(?= - |[,(|]|$)", re.IGNORECASE)
+_MODEL = re.compile(r"(?<![\d.])(\d+)([a-z]{0,2})\b(?!\.\d)")
+
+
+class Objection(NamedTuple):
+    reason: str
+    pairs: Mask
+    decisive: bool
+    """Whether it rules them out. Otherwise they can still be `unsure`."""
+
+
+def objections(
+    candidates: Candidates, plausible: Mask, sure: Mask, config: MatchingParameters
+) -> Iterator[Objection]:
+    """Of the `plausible` pairs. What the `sure` ones often show is a habit, and no objection."""
+    features, listings, pairs = candidates.features, candidates.listings, candidates.pairs
+
+    def sides(name: str, above: float = 0.5) -> Mask:
+        return above < features[[f"{name}_a", f"{name}_b"]].to_numpy().T
+
+    def unless_habitual(found: Mask) -> Mask:
+        anchors = np.count_nonzero(sure)
+        usual = np.count_nonzero(found & sure) >= max(
+            config.habitual * anchors, config.min_anchors / 2
+        )
+        return found & (not usual)
+
+    def compared(column: str, differ: Callable[[str, str], bool], asked: Mask = plausible) -> Mask:
+        values, found = listings.table[column].array, np.zeros(len(asked), bool)
+        stated = np.asarray(values != "")
+        asked = asked & stated[pairs.rows] & stated[pairs.columns]
+        ends = (values.take(end[asked]).tolist() for end in (pairs.rows, pairs.columns))
+        found[asked] = list(map(differ, *ends))
+        return found
+
+    lacked, one_model = lacked_keywords(candidates.alignment), _either(sides("code_stated"))
+    # Shops write 24' for 24", and measure one appliance in different ways.
+    loose = one_model & _both(sides("length_differs"))
+    other_size = _both(sides("quantity_differs")) & ~loose
+    yield Objection("another size", other_size | compared("size", sizes_differ), True)
+    yield Objection("another pack size", _both(sides("count_missing")), True)
+    yield Objection("another condition or pack", _either(lacked["condition"]), True)
+    yield Objection("another colour", _both(lacked["colour"]), True)
+    yield Objection("another year", _both(sides("missing_year")), True)
+    yield Objection("another wearer", _both(lacked["wearer"]), True)
+    yield Objection("another size", _both(lacked["fit"]) & ~one_model, True)
+    other_brand = compared("brand", lambda a, b: brand_key(a) != brand_key(b))
+    yield Objection("another brand", unless_habitual(other_brand & ~_names_brand(candidates)), True)
+    yield Objection("an accessory", compared("title", _one_is_accessory), True)
+
+    yield Objection("only one states a pack size", _either(sides("count_missing")), False)
+    yield Objection("only one names an edition", _either(lacked["edition"]) & ~one_model, False)
+    yield Objection("the colours differ", _no_common_colour(candidates, plausible), False)
+    sibling = compared("title", _are_siblings) & ~_either(sides("code_equal"))
+    yield Objection("the model codes differ", unless_habitual(sibling), False)
+    renumbered = _both(sides("number_differs", 0.3)) & ~_either(sides("code_equal"))
+    yield Objection("the model numbers differ", unless_habitual(renumbered), False)
+    swapped = _one_mark_differs(candidates.alignment) & ~one_model
+    yield Objection("a number or letter differs", unless_habitual(swapped), False)
+    yield Objection("the barcodes differ", candidates.barcode.differs(pairs), False)
+    if identifies(candidates.sku, pairs, sure):
+        yield Objection("the SKUs differ", candidates.sku.differs(pairs), False)
+
+
+def identifies(identifier: Identifier, pairs: Pairs, sure: Mask) -> bool:
+    """Whether the two shops take it from one source, so that most sure pairs share it."""
+    agree, differ = identifier.agrees(pairs) & sure, identifier.differs(pairs) & sure
+    return bool(np.count_nonzero(agree) > 2 * np.count_nonzero(differ) + 2)
+
+
+def _both(sides: Mask) -> Mask:
+    return sides[0] & sides[1]
+
+
+def _either(sides: Mask) -> Mask:
+    return sides[0] | sides[1]
+
+
+def _one_mark_differs(alignment: Alignment) -> Mask:
+    """Whether the titles are equal but for a number or a few letters: vitamin C and vitamin E."""
+    wording, lacked = alignment.wording, alignment.missing > 0.3
+    is_mark = (wording.is_number | (wording.spellings.lengths <= 3))[alignment.terms]
+    return _both((alignment.total(lacked) == 1) & (alignment.total(lacked & is_mark) == 1))
+
+
+def _names_brand(candidates: Candidates) -> Mask:
+    """Whether either has a whole word of the other's brand: MAC is not in Farmacy."""
+    alignment, wording = candidates.alignment, candidates.listings.wording
+    sides, places = explode(wording.brand_terms.indptr, alignment.own)
+    terms = wording.brand_terms.indices[places]
+    found = cells(wording.stated, alignment.other[sides], terms) * (
+        wording.spellings.lengths[terms] > 1
+    )
+    return alignment.peak(found, sides).max(axis=0) > 0
+
+
+def _no_common_colour(candidates: Candidates, plausible: Mask) -> Mask:
+    listings, pairs = candidates.listings, candidates.pairs
+    colours, starts = listings.variants["colour"].tolist(), listings.starts.tolist()
+    coloured = np.add.reduceat((listings.variants["colour"] != "").to_numpy(), starts[:-1]) > 0
+    found = plausible & coloured[pairs.rows] & coloured[pairs.columns]
+    for pair in np.flatnonzero(found):
+        ends = pairs.rows[pair], pairs.columns[pair]
+        ours, theirs = (set(colours[starts[end] : starts[end + 1]]) for end in ends)
+        found[pair] = ours.isdisjoint(theirs) and all(
+            starmap(colours_differ, product(ours, theirs))
+        )
+    return found
+
+
+def _one_is_accessory(*titles: str) -> bool:
+    """Whether one says that it is for the very thing that the other is."""
+    purposes = [" ".join(_MADE_FOR.findall(title)) for title in titles]
+    if not any(purposes):
+        return False
+    ours, theirs = (read_option(purpose).words for purpose in purposes)
+    subjects = read_option(titles[1]).words - theirs, read_option(titles[0]).words - ours
+    return any(
+        len(subject & purpose) > len(subject) / 2
+        for subject, purpose in zip(subjects, (ours, theirs), strict=True)
+    )
+
+
+def _are_siblings(*titles: str) -> bool:
+    """Whether one model number ends differently in each: A7, A7R and A7S, or KT441 and KT4410."""
+    ours, theirs = (set(_MODEL.findall(split_quantities(title)[1].casefold())) for title in titles)
+    plain = [re.sub(r"\W", "", title.casefold()) for title in titles]
+    return any(
+        (
+            number == other
+            or (len(min(number, other)) > 2 and max(number, other)[:-1] in (number, other))
+        )
+        and (number + letters not in plain[1] or other + other_letters not in plain[0])
+        for number, letters in ours - theirs
+        for other, other_letters in theirs - ours
+    )

@@ -1,0 +1,125 @@
+"""From two catalogues to the probability that each candidate pair is one product."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from recsys.core.arrays import Floats, Mask
+from recsys.core.pairs import Pairs
+from recsys.matching.adaptation import refitted, self_trained
+from recsys.matching.assignment import one_to_one
+from recsys.matching.candidates import Candidates
+from recsys.matching.config import MatchingParameters
+from recsys.matching.keywords import COLOURS
+from recsys.matching.model import Model, probability
+from recsys.matching.ragged import best_rival
+from recsys.matching.rules import identifies, objections
+
+_PLAUSIBLE = -3.0
+"""Log-odds below which a pair is not worth a rule's time."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    candidates: Candidates
+    probabilities: Floats
+    """Of each candidate pair, before one of its rivals is chosen."""
+    reasons: NDArray[np.object_]
+    is_settled: Mask
+    """By an answer or a barcode."""
+    is_answered: Mask
+
+    @classmethod
+    def of(
+        cls, candidates: Candidates, answers: Pairs, model: Model, config: MatchingParameters
+    ) -> Self:
+        """`answers` are pairs of products, scored 1 for the same and 0 for different ones."""
+        first = model.first.log_odds(candidates.features)
+        kept = (first > config.min_log_odds) | ~np.isnan(candidates.labels(answers))
+        kept |= candidates.barcode.agrees(candidates.pairs) | candidates.sku.agrees(
+            candidates.pairs
+        )
+        candidates = candidates[kept]
+        pairs, labels = candidates.pairs, candidates.labels(answers)
+        answered, barcoded = ~np.isnan(labels), candidates.barcode.agrees(pairs)
+
+        features = candidates.in_context(np.where(barcoded, 5, first[kept]))
+        log_odds = model.second.log_odds(features)
+        log_odds = self_trained(features, replace(pairs, scores=log_odds), config)
+        sure = one_to_one(replace(pairs, scores=log_odds), log_odds > 0)
+        examples = _with_barcodes(labels, candidates, log_odds, sure, config)
+        log_odds = refitted(features, candidates.alignment, log_odds, examples, config)
+
+        chances, reasons = probability(log_odds), _reasons(candidates)
+        same_sku = candidates.sku.agrees(pairs) & (pairs.scores > config.min_sku_similarity)
+        equal = _read_alike(candidates)
+        chances[equal] = chances[equal].clip(min=config.equal_titles)
+        chances[same_sku], reasons[same_sku] = 1 - (1 - chances[same_sku]) / 20, "same SKU"
+        # A barcode that a shop uses twice may be a slip, so the rules still apply to it.
+        chances[barcoded], reasons[barcoded] = 1 - (1 - chances[barcoded]) / 100, "same barcode"
+        certain = candidates.barcode.agrees(pairs, uniquely=True)
+        plausible = chances > probability(np.array(_PLAUSIBLE))
+        for objection in objections(candidates, plausible, sure, config):
+            hit = objection.pairs & ~certain
+            reasons[hit] += f", but {objection.reason}"
+            chances[hit] = 0 if objection.decisive else _doubted(chances[hit], config)
+        chances[certain] = 1
+        chances[answered], reasons[answered] = labels[answered], "you said so"
+        return cls(candidates, chances, reasons, answered | certain, answered)
+
+
+def _doubted(chances: Floats, config: MatchingParameters) -> Floats:
+    """Scaled, so that they keep their order."""
+    return np.minimum(chances, config.unsure + (config.doubted - config.unsure) * chances)
+
+
+def _with_barcodes(
+    labels: Floats, candidates: Candidates, log_odds: Floats, sure: Mask, config: MatchingParameters
+) -> Floats:
+    """The answers, and as many pairs that barcodes decide as there is room for."""
+    pairs, barcode = candidates.pairs, candidates.barcode
+    if not identifies(barcode, pairs, sure):
+        return labels
+    agrees = barcode.agrees(pairs)
+    decided = np.flatnonzero((agrees | barcode.differs(pairs)) & np.isnan(labels) & (log_odds > -4))
+    room = max(config.max_labels - np.count_nonzero(~np.isnan(labels)), 0)
+    chosen = np.random.default_rng(0).permutation(decided)[:room]
+    labels = labels.copy()
+    labels[chosen] = agrees[chosen]
+    return labels
+
+
+def _read_alike(candidates: Candidates) -> Mask:
+    """Whether two titles have the same terms, colours apart, and no rival has them too."""
+    alignment, ends = candidates.alignment, candidates.twins
+    terms = alignment.total(np.ones(len(alignment.terms)))
+    is_colour = pd.Index(alignment.wording.terms).isin(COLOURS)[alignment.terms]
+    equal = ((alignment.total(alignment.missing * ~is_colour) == 0) & (terms > 0)).all(axis=0)
+    equal &= candidates.features["size_missing_both"].to_numpy() == 0
+    own, other = ends[alignment.own], ends[alignment.other]
+    return equal & (best_rival(own, other, np.tile(equal, 2) * 1.0) == 0).reshape(2, -1).all(axis=0)
+
+
+def _reasons(candidates: Candidates) -> NDArray[np.object_]:
+    features: pd.DataFrame = candidates.features
+
+    def either(name: str) -> Floats:
+        return np.maximum(features[f"{name}_a"], features[f"{name}_b"])
+
+    reasons = np.select(
+        [either("missing_share") < 0.05, features["missing_share_a"] < 0.05],
+        ["same title", "one title is within the other"],
+        "similar title",
+    ).astype(object)
+    for fact, holds in {
+        "same model code": either("code_stated") > 0.3,
+        "same brand": either("brand_named") == 1,
+        "same size": (either("quantity_agrees") + either("size_found") > 0)
+        & (features["quantity_differs_both"] == 0),
+        "close price": (features["priced"] > 0) & (features["price_gap"] ** 2 < 0.1),
+    }.items():
+        reasons[np.asarray(holds)] += f", {fact}"
+    return reasons
