@@ -1,6 +1,7 @@
 """One set of types for all shops: our categories, and new types for what fits none of them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -8,14 +9,17 @@ from scipy import sparse
 
 from dataset.catalogue import Catalogue
 from dataset.columns import TEXT
+from recsys.assortment.types.alignment import Sample
 from recsys.assortment.types.attributes import attributes
 from recsys.assortment.types.categories import category_types, is_code
 from recsys.assortment.types.config import TypeConfig
-from recsys.assortment.types.names import capitalised, name_key, plural
-from recsys.assortment.types.titles import head_nouns, without_brands
+from recsys.assortment.types.names import name_key
+from recsys.assortment.types.ridge import best_types
+from recsys.assortment.types.titles import head_nouns, without_brands, without_attributes
+from recsys.assortment.types.vectors import kernel, term_vectors
+from recsys.core.arrays import Ints
 from recsys.core.corpus import Encoder
-from recsys.core.similarity import normalize_sparse
-from recsys.core.text import Tokens, cosine_tf_idf
+from recsys.core.topk import top_indices
 
 UNKNOWN = "(unknown)"
 """The type of a product of which nothing can be told."""
@@ -34,41 +38,79 @@ def classify(
     The columns are `type`, `is_new` (we sell none of that type), `typed_by`, `gender`,
     `colour_family` and `size`. `corrections` has each shop's corrected types by product id.
     """
-    products = pd.concat([shop.products for shop in shops], ignore_index=True)
-    titles = without_brands(products)
-    heads = head_nouns(titles)
-    listed = pd.concat(map(category_types, shops), ignore_index=True)
-    ours = products.index < len(shops[0])
-    types = listed.where(ours | ~listed.map(is_code).astype(bool), "")
-    typed_by = pd.Series("category", products.index, TEXT).where(types != "", "text")
+    products, terms = described(shops, config)
+    ours = products["shop"] == 0
+    types = products["shelf"].where(ours & ~products["shelf"].map(is_code).astype(bool), "")
+    corrected = pd.Series(None, products.index, TEXT)
     if corrections:
         given = [shop.ids.map(c) for shop, c in zip(shops, corrections, strict=True)]
-        corrected = pd.concat(given, ignore_index=True)
-        types = types.where(corrected.isna(), corrected)
-        typed_by = typed_by.where(corrected.isna(), "correction")
+        corrected = pd.concat(given, ignore_index=True).astype(TEXT)
+    types = corrected.fillna(types)
 
-    text = (titles + " ") * 2 + (heads["noun"] + " ") * 3 + products["description"]
-    words = cosine_tf_idf(Tokens.words(text, stem=True, drop_stop_words=True).counts())
-    known = np.flatnonzero(types != "")
-    if len(known):
-        labels, names = pd.factorize(types.iloc[known])
-        members = sparse.csr_array((np.ones(len(known)), (labels, known)), (len(names), len(types)))
-        scores = (words @ normalize_sparse(members @ words, p=2).T).toarray()
-        seen = heads["key"].isin(heads["key"].iloc[known]) | (heads["key"] == "")
-        rare = heads["key"].map(heads["key"].value_counts()) < 4
-        fits = (scores.max(axis=1) > config.min_similarity) | seen | rare
-        types = types.mask((types == "") & fits & scores.any(axis=1), names[scores.argmax(axis=1)])
-    common = heads["key"].map(heads["key"].value_counts()) >= config.min_products
-    nouns = heads["noun"].map(lambda noun: capitalised(plural(noun)) if noun else UNKNOWN)
-    types = types.where(types != "", nouns.where(common, UNKNOWN))
-    types = types.groupby(types.map(name_key)).transform("first").astype(TEXT)
+    rows = _stratified(products, config.max_sample)
+    sample = sample_of(products, terms, rows, encoder, config)
+    shelves = sample.shelf_types(types.iloc[rows].reset_index(drop=True))
+    known = {name_key(name): name for name in types.unique()}
+    by_name = products["shelf"].map(name_key).map(known).replace("", None)
+    types = types.mask(types == "", by_name.fillna(products["shelf"].map(shelves)).fillna("")).astype(TEXT)
+    typed_by = pd.Series("category", products.index, TEXT).mask(types == "", "text")
 
-    is_new = ~types.isin([*types[ours].unique(), UNKNOWN])
-    table = pd.DataFrame({"type": types, "is_new": is_new, "typed_by": typed_by})
-    starts = np.cumsum([0, *map(len, shops)])
+    min_products = 1 if len(products) <= config.small_range else config.min_products
+    found = sample.with_known_types(types.iloc[rows].reset_index(drop=True))
+    found = sample.with_new_types(found, min_products).set_axis(rows)
+    types.iloc[rows] = found
+    rest = np.flatnonzero(types == "")
+    if len(rest) and (found != "").any():
+        best, scores = best_types(terms, found[found != ""], rest, config.ridge)
+        types.iloc[rest] = best.where(scores >= config.min_score, "")
+    types = types.groupby(types.map(name_key)).transform("first").replace("", UNKNOWN)
+
+    table = pd.DataFrame(
+        {
+            "type": types,
+            "is_new": ~types.isin([*types[ours].unique(), UNKNOWN]),
+            "typed_by": typed_by.mask(corrected.notna(), "correction").mask(types == UNKNOWN, ""),
+        }
+    )
     return [
-        table[start:end]
-        .reset_index(drop=True)
-        .join(attributes(shop, titles[start:end].reset_index(drop=True)))
-        for shop, start, end in zip(shops, starts, starts[1:], strict=False)
+        table[products["shop"] == number].reset_index(drop=True).join(attributes(shop, without_brands(shop.products)))
+        for number, shop in enumerate(shops)
     ]
+
+
+def described(shops: Sequence[Catalogue], config: TypeConfig) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """All products with their head nouns and categories, and their term vectors."""
+    products = pd.concat(
+        [
+            shop.products[["description"]].assign(
+                title=without_brands(shop.products), brand=shop.brand_keys, shop=number
+            )
+            for number, shop in enumerate(shops)
+        ],
+        ignore_index=True,
+    )
+    products = products.join(head_nouns(products["title"]))
+    products["title"] = without_attributes(products["title"])
+    terms = term_vectors(products, config)
+    bounds = pairwise(np.cumsum([0, *map(len, shops)]))
+    shelves = [
+        category_types(shop, products["head"][start:end], terms[start:end], config)
+        for shop, (start, end) in zip(shops, bounds, strict=True)
+    ]
+    return products.assign(shelf=pd.concat(shelves, ignore_index=True)), terms
+
+
+def sample_of(products: pd.DataFrame, terms: sparse.csr_array, rows: Ints, encoder: Encoder | None, config: TypeConfig) -> Sample:
+    chosen = products.iloc[rows].reset_index(drop=True)
+    chosen["weight"] = (chosen["head"].map(products["head"].value_counts() / chosen["head"].value_counts())).where(chosen["head"] != "", 1)
+    return Sample(chosen, kernel(terms[rows], chosen["title"], encoder, config), config)
+
+
+def _stratified(products: pd.DataFrame, size: int) -> Ints:
+    """Some rows of each category or common head noun, in proportion to the root of its size."""
+    heads = products["head"]
+    kinds = products["shelf"].mask(products["shelf"] == "", heads.where(heads.map(heads.value_counts()) >= 3, ""))
+    shuffled = kinds.sample(frac=1, random_state=0)
+    strata = shuffled.groupby([products["shop"], shuffled])
+    turn = strata.cumcount() / np.sqrt(strata.transform("size"))
+    return np.sort(shuffled.index[top_indices(-turn.to_numpy(), size)])

@@ -1,4 +1,4 @@
-"""The tuned constants of `classify`."""
+"""The tuned constants of `classify`. `python -m benchmarks.types` scores and fits them."""
 
 from pydantic import Field
 
@@ -6,5 +6,46 @@ from recsys.core.parameters import Parameters
 
 
 class TypeConfig(Parameters):
-    min_similarity: float = Field(0.3, description="Least cosine of a product and its type")
-    min_products: int = Field(2, description="The fewest products that make a new type")
+    title_weight: float = Field(0.7, description="Weight in the kernel of the title's words")
+    character_weight: float = Field(0.7, description="Of its character n-grams")
+    bigram_weight: float = Field(0.5, description="Of its pairs of words")
+    head_weight: float = Field(0.5, description="Of its head noun")
+
+    description_weight: float = Field(2.5, description="Of the description's words")
+    brand_weight: float = Field(0.4, description="Of the brand")
+    semantic_share: float = Field(0.22, description="Share in the kernel of the title embeddings")
+    description_characters: int = Field(1000, description="How much of a description is read")
+
+    max_sample: int = Field(4000, description="Products from which the set of types is worked out")
+    ridge: float = Field(0.4, description="Regularisation of the kernel ridge classifier")
+    neighbors: int = Field(8, description="Neighbours of a product in the similarity graph")
+    propagation: float = Field(0.8, description="The neighbours' share in smoothed evidence")
+    propagation_steps: int = Field(5, description="How far evidence is propagated")
+
+    min_coherence: float = Field(
+        1.3, description="Similarity within a category that is a type, beside 1 for the whole shop"
+    )
+    min_judged: int = Field(8, description="The fewest products that show a category to be mixed")
+    sure_score: float = Field(0.6, description="A classifier's score that leaves little doubt")
+    max_dissent: float = Field(
+        0.3, description="Share of a category that may surely be of other types than the rest"
+    )
+    min_novelty: float = Field(0.4, description="Probability above which a product is of a new type")
+    min_shelf_novelty: float = Field(0.4, description="The same for a rival's category")
+    product_novelty: tuple[float, ...] = Field(
+        (5, -4, -3, -3, -0.7, 0, 0),
+        description="Logistic regression on a product's `novelty.SIGNS`, intercept first",
+    )
+    shelf_novelty: tuple[float, ...] = Field(
+        (5, -4, -3, -3, -0.7, 0, 0),
+        description="The same on the mean over a category",
+    )
+
+    min_affinity: float = Field(
+        0.35, description="Similarity between groups that are merged, beside 1 for that within them"
+    )
+    min_shelf_affinity: float = Field(0.6, description="The same for two coded categories")
+    min_products: int = Field(3, description="The fewest products of a type that no category gives")
+    small_range: int = Field(100, description="Among no more products than this, one is enough")
+    min_score: float = Field(0.2, description="Below this score a product's type is unknown")
+    name_share: float = Field(0.5, description="Share of a type's titles that its name must fit")

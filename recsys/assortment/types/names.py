@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from dataset.product import CATEGORY_SEPARATOR
+
 _STEMMER = Stemmer.Stemmer("english")
 _UNCOUNTABLE = ("wear", "ware", "ing", "ery", "lry", "ture", "ment", "ie", "up", "s")
 
@@ -15,6 +17,17 @@ def name_key(name: str) -> str:
     words = re.findall(r"\w+", re.sub(r"(?<=\w)[-'’](?=\w)", "", name.casefold()))
     singular = [re.sub(r"(?<=[lr])ves$", "f", word) for word in words if word != "and"]
     return "".join(_STEMMER.stemWords(singular))
+
+
+def noun_keys(name: str) -> list[str]:
+    """The keys of the head nouns in a name: `Clothing > Rain coats & jackets` has two."""
+    return [name_key(phrase.split()[-1]) for phrase in phrases(name)]
+
+
+def phrases(name: str) -> list[str]:
+    """The kinds that a name lists."""
+    leaf = name.split(CATEGORY_SEPARATOR)[-1]
+    return [part.strip() for part in re.split(r"[&,/+]|\band\b", leaf) if part.strip()]
 
 
 def plural(noun: str) -> str:

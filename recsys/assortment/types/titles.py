@@ -25,7 +25,7 @@ def without_brands(products: pd.DataFrame) -> pd.Series:
 
 
 def head_nouns(titles: pd.Series) -> pd.DataFrame:
-    """Each title's `noun` with its `key` and the `modifier` before it, all empty if it has none.
+    """Each title's `noun` with its key, `head`, and the `modifier` before it, all empty if it has none.
 
     A head noun ends a phrase. Of a title's phrases, the one wins whose last word most regularly
     ends phrases in the other titles.
@@ -53,9 +53,15 @@ def head_nouns(titles: pd.Series) -> pd.DataFrame:
     found = pd.DataFrame(
         {
             "noun": distinct[codes[last]],
-            "key": keys[key[last]],
+            "head": keys[key[last]],
             "modifier": distinct[codes[last - 1]].where(has_modifier, ""),
         },
         index=rows,
     ).iloc[np.argsort(-score, kind="stable")]
     return found[~found.index.duplicated()].reindex(titles.index, fill_value="")
+
+
+def without_attributes(titles: pd.Series) -> pd.Series:
+    """Colours and genders make products of different types look alike."""
+    plain = titles.str.replace(rf"{any_of([*COLOURS, *GENDERS])}(?:['’]s|-colou?red)?", "", regex=True)
+    return plain.str.replace(r"\s+", " ", regex=True).str.strip(" &-")
