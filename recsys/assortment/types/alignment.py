@@ -1,61 +1,124 @@
 """Typing a sample of products: by the rivals' categories, then by text, then as new types."""
 
 from dataclasses import dataclass
+from typing import Self
 
-import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from dataset.columns import TEXT
 from recsys.assortment.types.categories import is_code
 from recsys.assortment.types.config import TypeConfig
-from recsys.assortment.types.discovery import merged, named
-from recsys.assortment.types.names import name_key, phrases
+from recsys.assortment.types.discovery import affinities, clustered, names
 from recsys.assortment.types.novelty import Evidence, novelty
-from recsys.assortment.types.ridge import type_scores
-from recsys.core.arrays import Singles
+from recsys.assortment.types.vectors import kernel
+from recsys.core.arrays import Ints, Singles
+from recsys.core.corpus import Encoder
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Few enough products to compare each with every other. An empty type is not yet known."""
+    """Few enough products to compare each with every other.
+
+    In each method `types` has a row for each of them, and is empty where none is known yet.
+    """
 
     products: pd.DataFrame
     kernel: Singles
     config: TypeConfig
 
-    def evidence(self, types: pd.Series) -> Evidence:
-        return Evidence(self.kernel, types, self.products["head"], self.config)
+    @classmethod
+    def of(
+        cls,
+        products: pd.DataFrame,
+        terms: sparse.csr_array,
+        rows: Ints,
+        encoder: Encoder | None,
+        config: TypeConfig,
+    ) -> Self:
+        """A product's `weight` is the number of products that it stands for."""
+        chosen = products.iloc[rows].reset_index(drop=True)
+        weights = products["head"].value_counts() / chosen["head"].value_counts()
+        chosen["weight"] = chosen["head"].map(weights)
+        return cls(chosen, kernel(terms[rows], chosen["title"], encoder, config), config)
 
     def shelf_types(self, types: pd.Series) -> pd.Series:
-        """The type of each shelf, which is a rival's category. One of several types has none."""
+        """The type of each category of the products without one. A mixed category is left out."""
         shelves = self.products["shelf"][(types == "") & (self.products["shelf"] != "")]
-        found = pd.Series("", shelves.unique(), types.dtype)
+        found = pd.Series("", shelves.unique(), TEXT)
         if len(shelves) and (types != "").any():
-            evidence = self.evidence(types)
-            signs = evidence.of_groups(shelves)
-            is_new = novelty(signs, self.config.shelf_novelty) > self.config.min_shelf_novelty
-            found = signs["type"].mask(is_new, "")
+            evidence = self._evidence(types)
+            found = self._known_types(evidence, shelves, self.config.min_shelf_novelty)
             scores = evidence.scores.loc[shelves.index]
             sure = scores.max(axis=1) > self.config.sure_score
-            dissent = (sure & (scores.idxmax(axis=1) != shelves.map(found))).groupby(shelves).mean()
-            found = found[dissent <= self.config.max_dissent]
-        new = shelves[shelves.map(found) == ""]
-        coded = new[new.map(is_code).astype(bool)]
-        clusters = merged(self.kernel, coded, self.config.min_shelf_affinity)
-        names = named(self.products, clusters, self.config).groupby(coded).first()
-        return found.mask(found == "", names.reindex(found.index).fillna(found.index.to_series()))
+            dissent = sure & (scores.idxmax(axis=1) != shelves.map(found))
+            found = found[dissent.groupby(shelves).mean() <= self.config.max_dissent]
+        new = found.index[found == ""]
+        coded = shelves[shelves.isin([name for name in new if is_code(name)])]
+        clusters = self._clusters(coded, self.config.min_shelf_affinity)
+        renamed = clusters.groupby(coded).first().map(names(self.products, clusters, self.config))
+        found[new] = [renamed.get(name) or name for name in new]
+        return found
 
-    def with_known_types(self, types: pd.Series) -> pd.Series:
+    def with_known_types(self, types: pd.Series, homes: pd.DataFrame) -> pd.Series:
+        """`homes` has, for each familiar head noun, the share of it that each type holds."""
         if (types != "").all() or (types == "").all():
             return types
-        signs = self.evidence(types).of_products()
-        fits = novelty(signs, self.config.product_novelty) <= self.config.min_novelty
-        return types.mask(types == "", signs["type"].where(fits, ""))
+        evidence = self._evidence(types)
+        signs = evidence.of_products()
+        heads = self.products["head"][signs.index]
+        is_new = novelty(signs, self.config.product_novelty) > self.config.min_novelty
+        # What most products with a head noun are, the rest are too.
+        consensus = is_new.groupby(heads.mask(heads == "")).transform("mean").astype(float)
+        is_new = is_new.mask(abs(consensus - 0.5) > self.config.consensus - 0.5, consensus > 0.5)
+        is_new &= ~heads.isin(homes.index)
+        prior = homes.reindex(heads, columns=evidence.scores.columns).fillna(0).to_numpy()
+        best = (evidence.blended_scores + self.config.head_prior * prior).idxmax(axis=1)
+        return types.mask(types == "", best.mask(is_new, ""))
 
     def with_new_types(self, types: pd.Series, min_products: int) -> pd.Series:
         heads = self.products["head"][types == ""]
         shared = (heads != "") & (heads.map(heads.value_counts()) >= min_products)
-        groups = heads.where(shared, heads.index.to_series().astype(str))
-        clusters = merged(self.kernel, groups, self.config.min_affinity)
+        groups = heads.where(shared, heads.index.to_series().astype(TEXT))
+        clusters = self._clusters(groups, self.config.min_affinity)
+        if len(clusters):
+            types = self._absorbing(types, clusters)
         sizes = self.products["weight"].groupby(clusters).sum()
-        clusters = clusters[clusters.map(sizes) >= min_products]
-        return types.mask(types == "", named(self.products, clusters, self.config)).fillna("")
+        clusters = clusters[(clusters.map(sizes) >= min_products) & (types[clusters.index] == "")]
+        found = clusters.map(names(self.products, clusters, self.config))
+        return self._confirmed(types.mask(types == "", found).fillna(""), types == "")
+
+    def _absorbing(self, types: pd.Series, clusters: pd.Series) -> pd.Series:
+        """A cluster joins a known type if it is much like the rivals' products of that type.
+
+        Those are written in its own shop's words, which ours may not be.
+        """
+        theirs = types[(types != "") & (self.products["shop"] > 0)]
+        if theirs.empty:
+            return types
+        groups = pd.concat([theirs, "\0" + clusters])
+        affinity = affinities(self.kernel, groups, self.config)
+        known = theirs.nunique()
+        across = affinity.iloc[known:, :known]
+        best = across.idxmax(axis=1).where(across.max(axis=1) >= self.config.min_joining, "")
+        return types.mask(types == "", ("\0" + clusters).map(best))
+
+    def _confirmed(self, types: pd.Series, discovered: pd.Series) -> pd.Series:
+        """Without the new types that only rivals have, but that are ours in other words."""
+        ours = types.where(self.products["shop"] == 0, "")
+        doubtful = types[discovered & ~types.isin(["", *ours.unique()])]
+        if doubtful.empty or not (discovered & (ours != "")).any():
+            return types
+        known = self._known_types(self._evidence(ours), doubtful, self.config.min_novelty)
+        return types.replace(known[known != ""].to_dict())
+
+    def _known_types(self, evidence: Evidence, groups: pd.Series, limit: float) -> pd.Series:
+        signs = evidence.of_groups(groups)
+        return signs["type"].mask(novelty(signs, self.config.shelf_novelty) > limit, "")
+
+    def _clusters(self, groups: pd.Series, min_affinity: float) -> pd.Series:
+        clusters = clustered(affinities(self.kernel, groups, self.config), min_affinity)
+        return groups.map(clusters).astype(TEXT)
+
+    def _evidence(self, types: pd.Series) -> Evidence:
+        return Evidence(self.kernel, types, self.products["head"], self.config)

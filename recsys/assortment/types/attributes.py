@@ -1,35 +1,52 @@
 """Who a product is for, its colour family and its size: from columns first, and then from text."""
 
-import re
 from collections.abc import Mapping
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from dataset.catalogue import Catalogue
-from dataset.columns import TEXT, flatten
+from dataset.columns import TEXT, as_series, flatten, lists_by_id
 from recsys.assortment.types.lexicon import COLOURS, GENDERS, SIZES, any_of
+from recsys.assortment.types.titles import without_brands
 
-_LEAD_CHARACTERS = 60
+_LEAD_CHARACTERS = 40
+"""A description that is about a colour or gender begins with it. Later ones are styling tips."""
+_STATED_SIZE = (
+    r"(?:\bsize:? |[,(/-] ?)(?P<found>(?:x*|\dx)[sl]|m|(?:x+-?)?(?:small|large)|medium)\)?$"
+)
+_NUMBERED_SIZE = r"\bsize:? (?P<found>\d+(?:\.5)?)\b"
 
 
-def attributes(shop: Catalogue, titles: pd.Series) -> pd.DataFrame:
-    """`gender`, `colour_family` and `size`, each empty if unknown. `titles` lack their brands."""
-    products = shop.products
-    blank = pd.Series("", products.index, TEXT)
-    paths = flatten(products["categories"])
+def attributes(shop: Catalogue) -> pd.DataFrame:
+    """`gender`, `colour_family` and `size`, each empty if unknown.
+
+    Where variants differ, their values are listed with commas.
+    """
+    products, variants = shop.products, shop.variants
+    titles = without_brands(products)
     lead = products["description"].str[:_LEAD_CHARACTERS]
-    listed = _first_named(paths, GENDERS).groupby(level=0).max().reindex(products.index)
+    listed = _first_named(flatten(products["categories"]), GENDERS)
+    by_shelf = listed[listed != ""].groupby(level=0)
+    shelved = by_shelf.first().where(by_shelf.nunique() == 1, "Unisex")
     return pd.DataFrame(
         {
             "gender": _first_known(
-                _first_named(products.get("gender", blank), GENDERS),
+                _first_named(products["gender"], GENDERS),
+                shelved.reindex(products.index, fill_value=""),
                 _first_named(titles, GENDERS),
-                listed.fillna(""),
             ),
             "colour_family": _first_known(
-                *map(colour_families, (products.get("colour", blank), titles, lead))
+                _by_product(shop, colour_families(variants["colour"])),
+                colour_families(titles),
+                colour_families(lead),
             ),
-            "size": size_labels(products.get("size", blank)),
+            "size": _first_known(
+                _by_product(shop, size_labels(variants["size"])),
+                size_labels(_extracted(titles, _STATED_SIZE)),
+                _extracted(titles, _NUMBERED_SIZE),
+            ),
         }
     )
 
@@ -42,13 +59,25 @@ def colour_families(colours: pd.Series) -> pd.Series:
 def size_labels(sizes: pd.Series) -> pd.Series:
     """`X-Large` and `xl` are `XL`. Other sizes stay as they are written."""
     keys = sizes.str.lower().str.replace(r"[ /-]", "", regex=True)
-    return keys.map(SIZES).fillna(sizes).astype(TEXT)
+    return keys.map(SIZES).astype(TEXT).fillna(sizes)
+
+
+def _by_product(shop: Catalogue, values: pd.Series) -> pd.Series:
+    pairs = pd.DataFrame({"id": shop.variants["product_id"], "value": values})
+    pairs = pairs[pairs["value"] != ""].drop_duplicates()
+    (lists,) = lists_by_id(shop.ids, pairs["id"], pairs["value"])
+    return as_series(pc.binary_join(lists, ", ")).astype(TEXT)
 
 
 def _first_named(texts: pd.Series, meanings: Mapping[str, str]) -> pd.Series:
-    pattern = re.compile(any_of(meanings))
-    found = {text: pattern.search(text.lower().replace("-", " ")) for text in texts.unique()}
-    return texts.map({t: meanings[m[0]] if m else "" for t, m in found.items()}).astype(TEXT)
+    found = _extracted(texts.str.lower().str.replace("-", " "), f"(?P<found>{any_of(meanings)})")
+    return found.map(meanings).astype(TEXT).fillna("")
+
+
+def _extracted(texts: pd.Series, pattern: str) -> pd.Series:
+    """As `str.extract`, which does not use Arrow and is ten times as slow."""
+    found = pc.struct_field(pc.extract_regex(pa.array(texts), pattern), "found")
+    return pd.Series(pd.array(found, dtype=TEXT), texts.index).fillna("")
 
 
 def _first_known(first: pd.Series, *others: pd.Series) -> pd.Series:

@@ -13,7 +13,7 @@ from dataset.normalize.brands import brand_key
 from dataset.product import CATEGORY_SEPARATOR
 from recsys.assortment.types.config import TypeConfig
 from recsys.assortment.types.lexicon import DEPARTMENTS, GENDERS, PLACEHOLDERS, PROMOTIONS, any_of
-from recsys.assortment.types.names import capitalised, name_key, noun_keys
+from recsys.assortment.types.names import capitalised, kinds, name_key
 from recsys.assortment.types.vectors import one_hot
 
 _GENDER = re.compile(rf"(?:\bfor )?{any_of(GENDERS)}(?:['’]s?)?", re.IGNORECASE)
@@ -33,7 +33,7 @@ def category_types(
     if listed.empty:
         return pd.Series("", shop.products.index, TEXT)
     listed["head"] = heads.array.take(listed["row"])
-    listed["name"] = _shortened(listed)
+    listed["name"] = _shortened(listed, config)
     listed = listed.drop_duplicates()
     listed["in_title"] = _in_title(listed)
     listed["coherence"] = _coherence(listed, terms)
@@ -41,16 +41,13 @@ def category_types(
     size = categories["row"].transform("size")
     is_type = (
         (listed["coherence"] >= config.min_coherence)
-        | (categories["in_title"].transform("mean") >= _NAMED_SHARE)
+        | (categories["in_title"].transform("mean") >= config.min_named)
         | (size < config.min_judged)
         | (size > len(shop) / 2)
     )
     best = listed[is_type].sort_values(["in_title", "coherence"], ascending=False, kind="stable")
     chosen = best.drop_duplicates("row").set_index("row")["name"]
     return chosen.reindex(shop.products.index, fill_value="")
-
-
-_NAMED_SHARE = 0.2
 
 
 def is_code(name: str) -> bool:
@@ -65,11 +62,11 @@ def _type_levels(path: str, brands: Collection[str]) -> list[str]:
     return [capitalised(name) for name in names if re.search(r"\w", _NO_TYPE.sub("", name))]
 
 
-def _shortened(listed: pd.DataFrame) -> pd.Series:
+def _shortened(listed: pd.DataFrame, config: TypeConfig) -> pd.Series:
     """`Tops > Shirts` is `Shirts`, but `Makeup > Face` needs its parent. One spelling of each."""
     names = listed["name"]
     leaves = names.map({name: name.split(CATEGORY_SEPARATOR)[-1] for name in names.unique()})
-    suffices = _in_title(listed).groupby(names).transform("mean") >= _NAMED_SHARE
+    suffices = _in_title(listed).groupby(names).transform("mean") >= config.min_named
     names = leaves.where(suffices, names)
     spellings = names.value_counts().index.to_series()
     return names.map(spellings.groupby(spellings.map(name_key)).transform("first")).astype(TEXT)
@@ -77,7 +74,11 @@ def _shortened(listed: pd.DataFrame) -> pd.Series:
 
 def _in_title(listed: pd.DataFrame) -> pd.Series:
     """Whether the category's name has the product's head noun."""
-    named = [(name, key) for name in listed["name"].unique() for key in noun_keys(name)]
+    named = [
+        (name, name_key(kind.split()[-1]))
+        for name in listed["name"].unique()
+        for kind in kinds(name)
+    ]
     return pd.Series(pd.MultiIndex.from_frame(listed[["name", "head"]]).isin(named), listed.index)
 
 

@@ -13,10 +13,11 @@ from recsys.assortment.types.alignment import Sample
 from recsys.assortment.types.attributes import attributes
 from recsys.assortment.types.categories import category_types, is_code
 from recsys.assortment.types.config import TypeConfig
+from recsys.assortment.types.homes import familiar_heads, without_strays
 from recsys.assortment.types.names import name_key
 from recsys.assortment.types.ridge import best_types
-from recsys.assortment.types.titles import head_nouns, without_brands, without_attributes
-from recsys.assortment.types.vectors import kernel, term_vectors
+from recsys.assortment.types.titles import head_nouns, without_attributes, without_brands
+from recsys.assortment.types.vectors import term_vectors
 from recsys.core.arrays import Ints
 from recsys.core.corpus import Encoder
 from recsys.core.topk import top_indices
@@ -38,48 +39,37 @@ def classify(
     The columns are `type`, `is_new` (we sell none of that type), `typed_by`, `gender`,
     `colour_family` and `size`. `corrections` has each shop's corrected types by product id.
     """
-    products, terms = described(shops, config)
-    ours = products["shop"] == 0
-    types = products["shelf"].where(ours & ~products["shelf"].map(is_code).astype(bool), "")
-    corrected = pd.Series(None, products.index, TEXT)
+    products, terms = describe(shops, config)
+    corrected = pd.Series("", products.index, TEXT)
     if corrections:
-        given = [shop.ids.map(c) for shop, c in zip(shops, corrections, strict=True)]
-        corrected = pd.concat(given, ignore_index=True).astype(TEXT)
-    types = corrected.fillna(types)
+        given = [shop.ids.map(types) for shop, types in zip(shops, corrections, strict=True)]
+        corrected = pd.concat(given, ignore_index=True).astype(TEXT).fillna("")
+    rows = _stratified(products, config)
+    sample = Sample.of(products, terms, rows, encoder, config)
 
-    rows = _stratified(products, config.max_sample)
-    sample = sample_of(products, terms, rows, encoder, config)
-    shelves = sample.shelf_types(types.iloc[rows].reset_index(drop=True))
-    known = {name_key(name): name for name in types.unique()}
-    by_name = products["shelf"].map(name_key).map(known).replace("", None)
-    types = types.mask(types == "", by_name.fillna(products["shelf"].map(shelves)).fillna("")).astype(TEXT)
-    typed_by = pd.Series("category", products.index, TEXT).mask(types == "", "text")
-
-    min_products = 1 if len(products) <= config.small_range else config.min_products
-    found = sample.with_known_types(types.iloc[rows].reset_index(drop=True))
-    found = sample.with_new_types(found, min_products).set_axis(rows)
-    types.iloc[rows] = found
-    rest = np.flatnonzero(types == "")
-    if len(rest) and (found != "").any():
-        best, scores = best_types(terms, found[found != ""], rest, config.ridge)
-        types.iloc[rest] = best.where(scores >= config.min_score, "")
-    types = types.groupby(types.map(name_key)).transform("first").replace("", UNKNOWN)
-
+    listed = _by_category(products, corrected, sample, rows)
+    types = _in_one_spelling(_by_text(products, terms, listed, sample, rows)).replace("", UNKNOWN)
+    sources = {"correction": corrected != "", "category": listed != "", "text": types != UNKNOWN}
     table = pd.DataFrame(
         {
             "type": types,
-            "is_new": ~types.isin([*types[ours].unique(), UNKNOWN]),
-            "typed_by": typed_by.mask(corrected.notna(), "correction").mask(types == UNKNOWN, ""),
+            "is_new": ~types.isin([*types[products["shop"] == 0].unique(), UNKNOWN]),
+            "typed_by": pd.Series(np.select(list(sources.values()), list(sources), ""), dtype=TEXT),
         }
     )
     return [
-        table[products["shop"] == number].reset_index(drop=True).join(attributes(shop, without_brands(shop.products)))
+        table[products["shop"] == number].reset_index(drop=True).join(attributes(shop))
         for number, shop in enumerate(shops)
     ]
 
 
-def described(shops: Sequence[Catalogue], config: TypeConfig) -> tuple[pd.DataFrame, sparse.csr_array]:
-    """All products with their head nouns and categories, and their term vectors."""
+def describe(
+    shops: Sequence[Catalogue], config: TypeConfig
+) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """All products, with their head nouns and their `shelf`, and their term vectors.
+
+    A shelf is the one category of a product that may be a type.
+    """
     products = pd.concat(
         [
             shop.products[["description"]].assign(
@@ -97,20 +87,52 @@ def described(shops: Sequence[Catalogue], config: TypeConfig) -> tuple[pd.DataFr
         category_types(shop, products["head"][start:end], terms[start:end], config)
         for shop, (start, end) in zip(shops, bounds, strict=True)
     ]
-    return products.assign(shelf=pd.concat(shelves, ignore_index=True)), terms
+    return products.assign(shelf=_in_one_spelling(pd.concat(shelves, ignore_index=True))), terms
 
 
-def sample_of(products: pd.DataFrame, terms: sparse.csr_array, rows: Ints, encoder: Encoder | None, config: TypeConfig) -> Sample:
-    chosen = products.iloc[rows].reset_index(drop=True)
-    chosen["weight"] = (chosen["head"].map(products["head"].value_counts() / chosen["head"].value_counts())).where(chosen["head"] != "", 1)
-    return Sample(chosen, kernel(terms[rows], chosen["title"], encoder, config), config)
+def _by_category(
+    products: pd.DataFrame, corrected: pd.Series, sample: Sample, rows: Ints
+) -> pd.Series:
+    """Our categories, and the rivals' that align with them by name or contents, or are new."""
+    shelves, is_ours = products["shelf"], products["shop"] == 0
+    codes = [name for name in shelves.unique() if is_code(name)]
+    ours = shelves.where(is_ours & ~shelves.isin(codes), "")
+    tidied = without_strays(products["head"], ours, sample.config)
+    types = corrected.mask(corrected == "", tidied)
+    by_name = tidied[ours != ""].groupby(ours).first()
+    by_contents = sample.shelf_types(types.iloc[rows].reset_index(drop=True))
+    aligned = shelves.map(by_name.combine_first(by_contents)).astype(TEXT).fillna("")
+    return types.mask(types == "", aligned)
 
 
-def _stratified(products: pd.DataFrame, size: int) -> Ints:
-    """Some rows of each category or common head noun, in proportion to the root of its size."""
-    heads = products["head"]
-    kinds = products["shelf"].mask(products["shelf"] == "", heads.where(heads.map(heads.value_counts()) >= 3, ""))
-    shuffled = kinds.sample(frac=1, random_state=0)
+def _by_text(
+    products: pd.DataFrame, terms: sparse.csr_array, types: pd.Series, sample: Sample, rows: Ints
+) -> pd.Series:
+    """The sample gets known or new types, and then teaches the types of the other products."""
+    config = sample.config
+    homes = familiar_heads(products["head"], types, config)
+    found = sample.with_known_types(types.iloc[rows].reset_index(drop=True), homes)
+    min_products = 1 if len(products) <= config.small_range else config.min_products
+    found = sample.with_new_types(found, min_products).set_axis(rows)
+    types = types.mask(types == "", found).fillna("")
+    rest = np.flatnonzero(types == "")
+    if len(rest) and (found != "").any():
+        best, scores = best_types(terms, found[found != ""], rest, config.ridge)
+        types.iloc[rest] = best.where(scores >= config.min_score, "")
+    return types
+
+
+def _in_one_spelling(names: pd.Series) -> pd.Series:
+    """The first, which is ours if we have one."""
+    spellings = pd.Series(names.unique(), names.unique())
+    return names.map(spellings.groupby(spellings.map(name_key)).transform("first")).astype(TEXT)
+
+
+def _stratified(products: pd.DataFrame, config: TypeConfig) -> Ints:
+    """Some rows of each shelf or common head noun, in proportion to the root of its size."""
+    heads, shelves = products["head"], products["shelf"]
+    common = heads.where(heads.map(heads.value_counts()) >= config.min_products, "")
+    shuffled = shelves.mask(shelves == "", common).sample(frac=1, random_state=0)
     strata = shuffled.groupby([products["shop"], shuffled])
     turn = strata.cumcount() / np.sqrt(strata.transform("size"))
-    return np.sort(shuffled.index[top_indices(-turn.to_numpy(), size)])
+    return np.sort(shuffled.index[top_indices(-turn.to_numpy(), config.max_sample)])

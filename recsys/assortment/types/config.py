@@ -25,19 +25,30 @@ class TypeConfig(Parameters):
     min_coherence: float = Field(
         1.3, description="Similarity within a category that is a type, beside 1 for the whole shop"
     )
+    min_named: float = Field(0.2, description="Share of titles that show a category to be a noun")
+    stray_ratio: float = Field(3, description="How far another category must outnumber a stray one")
     min_judged: int = Field(8, description="The fewest products that show a category to be mixed")
     sure_score: float = Field(0.6, description="A classifier's score that leaves little doubt")
     max_dissent: float = Field(
         0.3, description="Share of a category that may surely be of other types than the rest"
     )
-    min_novelty: float = Field(0.4, description="Probability above which a product is of a new type")
+    min_rate: float = Field(
+        0.125, description="Our use of a familiar head noun, beside 1 for theirs"
+    )
+    head_prior: float = Field(0.2, description="Score added for the type that holds a head noun")
+    consensus: float = Field(
+        0.75, description="Share of a head noun's products that sways the rest"
+    )
+    min_novelty: float = Field(
+        0.4, description="Probability above which a product is of a new type"
+    )
     min_shelf_novelty: float = Field(0.4, description="The same for a rival's category")
     product_novelty: tuple[float, ...] = Field(
-        (5, -4, -3, -3, -0.7, 0, 0),
+        (4.26, -5.24, -1.54, -2.06, -1.24, -0.44, -2.28),
         description="Logistic regression on a product's `novelty.SIGNS`, intercept first",
     )
     shelf_novelty: tuple[float, ...] = Field(
-        (5, -4, -3, -3, -0.7, 0, 0),
+        (5.93, -8.88, -2.17, -1.86, -1.26, -0.03, -3.17),
         description="The same on the mean over a category",
     )
 
@@ -45,7 +56,10 @@ class TypeConfig(Parameters):
         0.35, description="Similarity between groups that are merged, beside 1 for that within them"
     )
     min_shelf_affinity: float = Field(0.6, description="The same for two coded categories")
+    min_joining: float = Field(0.5, description="The same for a group and a known type")
+    usual_similarity: float = Field(0.3, description="Within a group too small to tell")
     min_products: int = Field(3, description="The fewest products of a type that no category gives")
     small_range: int = Field(100, description="Among no more products than this, one is enough")
     min_score: float = Field(0.2, description="Below this score a product's type is unknown")
+    compound_share: float = Field(0.85, description="Share of titles that makes two words a name")
     name_share: float = Field(0.5, description="Share of a type's titles that its name must fit")

@@ -80,6 +80,15 @@ NOT_NOUNS = _listed(
     "oz, ounce, ounces, fl, fluid, ml, g, gr, kg, lb, lbs, mm, cm, inch, inches, ft, pack, packs, "
     "pk, pc, pcs, piece, pieces, count, ct, pair, pairs, size, new, edition, collection, series, "
     "colour, color, coloured, colored, toned, finish, small, medium, large, xl, mini, pro, plus, "
-    "ii, iii, each, free, original, assorted, and, the, of"
+    "iii, each, free, original, assorted, and, the, set, sets, kit, combo, bundle, system"
 )
 """Words that end a title without being its head noun."""
+
+_SYNONYMS = (
+    "trousers pants, jumper sweater, trainers sneakers, tee tshirt, knits knitwear, "
+    "pyjamas pajamas, jewellery jewelry, dungarees overalls, rucksack backpack, couch sofa, "
+    "tv television, fridge refrigerator, nappy diaper, torch flashlight, pushchair stroller, "
+    "moisturiser moisturizer, organiser organizer, bike bicycle, tyre tire, creme cream"
+)
+SYNONYMS = dict(pair.split() for pair in _listed(_SYNONYMS))
+"""British and American words for one thing, and short forms."""

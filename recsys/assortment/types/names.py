@@ -6,37 +6,40 @@ from functools import lru_cache
 import Stemmer
 
 from dataset.product import CATEGORY_SEPARATOR
+from recsys.assortment.types.lexicon import SYNONYMS
 
 _STEMMER = Stemmer.Stemmer("english")
-_UNCOUNTABLE = ("wear", "ware", "ing", "ery", "lry", "ture", "ment", "ie", "up", "s")
+_SYNONYM_STEMS = {_STEMMER.stemWord(word): _STEMMER.stemWord(to) for word, to in SYNONYMS.items()}
+_PLURAL_RULES = (
+    (r"(wear|ware|ing|llery|lry|ture|ment|gerie|keup|care|media|[^s]s|[^a-z])$", r"\1"),
+    (r"\bmouse$", "mice"),
+    (r"(ss|x|ch|sh)$", r"\1es"),
+    (r"([^aeiou])y$", r"\1ies"),
+    (r"([lr])f$", r"\1ves"),
+    (r"$", "s"),
+)
 
 
 @lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, number, punctuation or spacing."""
+    """Equal for names that differ only in case, number, punctuation, spacing or a synonym."""
     words = re.findall(r"\w+", re.sub(r"(?<=\w)[-'’](?=\w)", "", name.casefold()))
     singular = [re.sub(r"(?<=[lr])ves$", "f", word) for word in words if word != "and"]
-    return "".join(_STEMMER.stemWords(singular))
+    return "".join(_SYNONYM_STEMS.get(stem, stem) for stem in _STEMMER.stemWords(singular))
 
 
-def noun_keys(name: str) -> list[str]:
-    """The keys of the head nouns in a name: `Clothing > Rain coats & jackets` has two."""
-    return [name_key(phrase.split()[-1]) for phrase in phrases(name)]
-
-
-def phrases(name: str) -> list[str]:
-    """The kinds that a name lists."""
+def kinds(name: str) -> list[str]:
+    """`Clothing > Rain coats & jackets` lists `Rain coats` and `jackets`."""
     leaf = name.split(CATEGORY_SEPARATOR)[-1]
     return [part.strip() for part in re.split(r"[&,/+]|\band\b", leaf) if part.strip()]
 
 
 def plural(noun: str) -> str:
-    if re.search(r"(ss|x|ch|sh)$", noun):
-        return f"{noun}es"
-    if noun.endswith(_UNCOUNTABLE) or not noun.isascii():
-        return noun
-    return re.sub(r"(?<=[lr])f$", "ve", re.sub(r"(?<=[^aeiou])y$", "ie", noun)) + "s"
+    pattern, ending = next(rule for rule in _PLURAL_RULES if re.search(rule[0], noun))
+    return re.sub(pattern, ending, noun)
 
 
 def capitalised(name: str) -> str:
+    """With a capital first letter, and abbreviations as in `LCD TVs`."""
+    name = re.sub(r"\b[b-df-hj-np-rtv-xz]{2,4}(?=s?\b)", lambda letters: letters[0].upper(), name)
     return name[:1].upper() + name[1:]

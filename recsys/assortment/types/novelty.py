@@ -35,13 +35,17 @@ class Evidence:
         """Queries by types."""
         return type_scores(self.kernel, self.types, self.config.ridge).iloc[self.queries]
 
+    @cached_property
+    def blended_scores(self) -> pd.DataFrame:
+        """Half a query's own, and half those of similar queries."""
+        return (self.scores + self._smoothed(self.scores)) / 2
+
     def of_products(self) -> pd.DataFrame:
-        """Each query's best `type` and `SIGNS`, smoothed over similar queries."""
-        scores, signs = self._smoothed(self.scores), self._smoothed(self._signs)
-        return signs.assign(score=scores.max(axis=1), type=(scores + self.scores).idxmax(axis=1))
+        """Each query's `SIGNS`, smoothed over similar queries."""
+        return self._smoothed(self._signs).assign(score=self._smoothed(self.scores).max(axis=1))
 
     def of_groups(self, groups: pd.Series) -> pd.DataFrame:
-        """The same for whole groups of queries."""
+        """The mean `SIGNS` of each group of queries, and its best `type`."""
         scores = self.scores.groupby(groups).mean()
         signs = self._signs.groupby(groups).mean()
         return signs.assign(score=scores.max(axis=1), type=scores.idxmax(axis=1))

@@ -5,63 +5,67 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dataset.columns import TEXT, TEXT_LIST, flatten
-from recsys.assortment.types.lexicon import COLOURS, GENDERS, NOT_NOUNS, any_of
+from dataset.columns import TEXT, as_series, flatten
+from recsys.assortment.types.lexicon import COLOURS, GENDERS, NOT_NOUNS, SYNONYMS, any_of
 from recsys.assortment.types.names import name_key
 
-_PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—]\s"
-_COMPLEMENT = r"\s(?:with|w/|without|in|for|by|from)\s[^|]*"
-_NO_NOUN = rf"\S*\d\S*|{any_of([*COLOURS, *GENDERS, *NOT_NOUNS])}(?:['’]s)?"
+_PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—]\s|\*[^*]*\*"
+_COMPLEMENT = r"\s(?:with|w/|without|in|for|from)\s[^|]*"
+# "Nova by Acme Men Slim Jeans" begins with a label, and "Slim Jeans by Acme" ends with one.
+_LEADING_LABEL = r"^\S+ (?:\S+ )?by (\S+(?: [^\s|]+){3})"
+_TRAILING_LABEL = r"\sby\s[^|]*"
+_ATTRIBUTE = rf"{any_of([*COLOURS, *GENDERS])}(?:['’]s|-colou?red|-toned)?"
+_NO_NOUN = rf".*\d.*|.{{0,2}}|{_ATTRIBUTE}|{any_of(NOT_NOUNS)}"
 
 
 def without_brands(products: pd.DataFrame) -> pd.Series:
     """Titles in lower case and without the brand, which may hold a noun, colour or gender."""
     titles, brands = (products[column].str.lower().tolist() for column in ("title", "brand"))
-    rest = [
-        title[len(brand) :].strip() or title if title.startswith(f"{brand} ") else title
-        for title, brand in zip(titles, brands, strict=True)
-    ]
+    rest = [title.removeprefix(f"{brand} ") for title, brand in zip(titles, brands, strict=True)]
     return pd.Series(rest, products.index, TEXT)
-
-
-def head_nouns(titles: pd.Series) -> pd.DataFrame:
-    """Each title's `noun` with its key, `head`, and the `modifier` before it, all empty if it has none.
-
-    A head noun ends a phrase. Of a title's phrases, the one wins whose last word most regularly
-    ends phrases in the other titles.
-    """
-    text = titles.str.replace(_PUNCTUATION, "|", regex=True)
-    text = text.str.replace(_COMPLEMENT, "", regex=True)
-    phrases = flatten(
-        pd.Series(
-            pc.split_pattern(pa.array(text), "|").cast(pa.list_(pa.string())), dtype=TEXT_LIST
-        )
-    )
-    words = pc.split_pattern_regex(pa.array(phrases), r"[^\pL\pM\pN'’-]+")
-    phrase = pc.list_parent_indices(words).to_numpy()
-    codes, distinct = pd.factorize(pd.Series(pc.list_flatten(words), dtype=TEXT))
-    usable = np.asarray(~distinct.str.fullmatch(_NO_NOUN) & (distinct.str.len() > 2))[codes]
-    phrase, codes = phrase[usable], codes[usable]
-    key_of_word, keys = pd.factorize(distinct.map(name_key))
-    key = key_of_word[codes]
-    last = np.flatnonzero(np.diff(phrase, append=-1))
-    ends, uses = (np.bincount(k, minlength=len(keys)) for k in (key[last], key))
-    rows = phrases.index.to_numpy()[phrase[last]]
-    place = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    score = np.log1p(ends[key[last]]) * ends[key[last]] / (uses[key[last]] + 1) / (1 + place)
-    has_modifier = (last > 0) & (phrase[last - 1] == phrase[last])
-    found = pd.DataFrame(
-        {
-            "noun": distinct[codes[last]],
-            "head": keys[key[last]],
-            "modifier": distinct[codes[last - 1]].where(has_modifier, ""),
-        },
-        index=rows,
-    ).iloc[np.argsort(-score, kind="stable")]
-    return found[~found.index.duplicated()].reindex(titles.index, fill_value="")
 
 
 def without_attributes(titles: pd.Series) -> pd.Series:
     """Colours and genders make products of different types look alike."""
-    plain = titles.str.replace(rf"{any_of([*COLOURS, *GENDERS])}(?:['’]s|-colou?red)?", "", regex=True)
-    return plain.str.replace(r"\s+", " ", regex=True).str.strip(" &-")
+    return titles.str.replace(_ATTRIBUTE, "", regex=True).str.strip(" &-")
+
+
+def head_nouns(titles: pd.Series) -> pd.DataFrame:
+    """Each title's `noun`, its key `head`, and the `modifier` before it; all empty if it has none.
+
+    A head noun ends a phrase. Of a title's phrases, an early one wins whose last word regularly
+    ends phrases in the other titles.
+    """
+    phrases = _phrases(titles)
+    split = pc.split_pattern_regex(pa.array(phrases), r"[^\pL\pM\pN'’-]+")
+    codes, words = pd.factorize(as_series(pc.utf8_trim(pc.list_flatten(split), "'’-")))
+    usable = np.asarray(~words.str.fullmatch(_NO_NOUN) | words.isin(SYNONYMS))[codes]
+    phrase, codes = pc.list_parent_indices(split).to_numpy()[usable], codes[usable]
+    key_of_word, keys = pd.factorize(words.map(name_key))
+    key = key_of_word[codes]
+
+    last = np.flatnonzero(np.diff(phrase, append=-1))
+    ends, uses = (np.bincount(counted)[key[last]] for counted in (key[last], key))
+    rows = phrases.index.to_numpy()[phrase[last]]
+    place = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    score = np.log1p(ends) * ends / (uses + 1) / (1 + place)
+    has_modifier = (last > 0) & (phrase[last - 1] == phrase[last])
+    candidates = {
+        "noun": words[codes[last]],
+        "head": keys[key[last]],
+        "modifier": words[codes[last - 1]].where(has_modifier, ""),
+    }
+    best_first = pd.DataFrame(candidates, rows, dtype=TEXT).iloc[np.argsort(-score, kind="stable")]
+    return best_first[~best_first.index.duplicated()].reindex(titles.index, fill_value="")
+
+
+def _phrases(titles: pd.Series) -> pd.Series:
+    text = pa.array(titles, pa.string())
+    for pattern, replacement in (
+        (_PUNCTUATION, "|"),
+        (_COMPLEMENT, ""),
+        (_LEADING_LABEL, r"\1"),
+        (_TRAILING_LABEL, ""),
+    ):
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    return flatten(as_series(pc.split_pattern(text, "|")))
