@@ -153,7 +153,8 @@ def main() -> None:
     parser.add_argument("--fit", action="store_true", help="Fit the weights, in place of scoring.")
     options = parser.parse_args()
     if options.fit:
-        return fit(options)
+        fit(options)
+        return
     table = pd.DataFrame(scores(options))
     for groups in (["shelves", "catalogue"], ["shelves"]):
         print(table.groupby(groups).mean(numeric_only=True).round(3))

@@ -10,6 +10,7 @@ from dataset.columns import TEXT
 from recsys.assortment.types.categories import is_code
 from recsys.assortment.types.config import TypeConfig
 from recsys.assortment.types.discovery import affinities, clustered, names
+from recsys.assortment.types.head_nouns import HeadNouns
 from recsys.assortment.types.novelty import Evidence, novelty
 from recsys.assortment.types.vectors import kernel
 from recsys.core.arrays import Ints, Singles
@@ -57,11 +58,11 @@ class Sample:
         coded = shelves[shelves.isin([name for name in new if is_code(name)])]
         clusters = self._clusters(coded, self.config.min_shelf_affinity)
         renamed = clusters.groupby(coded).first().map(names(self.products, clusters, self.config))
-        found[new] = [renamed.get(name) or name for name in new]
-        return found
+        own_names = pd.Series([renamed.get(name) or name for name in new], new, TEXT)
+        return found.mask(found == "", own_names)
 
-    def with_known_types(self, types: pd.Series, homes: pd.DataFrame) -> pd.Series:
-        """`homes` has, for each familiar head noun, the share of it that each type holds."""
+    def with_known_types(self, types: pd.Series, head_nouns: HeadNouns) -> pd.Series:
+        """Products get the type that fits best, unless they seem to be of a new one."""
         if (types != "").all() or (types == "").all():
             return types
         evidence = self._evidence(types)
@@ -71,12 +72,17 @@ class Sample:
         # What most products with a head noun are, the rest are too.
         consensus = is_new.groupby(heads.mask(heads == "")).transform("mean").astype(float)
         is_new = is_new.mask(abs(consensus - 0.5) > self.config.consensus - 0.5, consensus > 0.5)
+        # The less the shops' texts mix, the more their head nouns have to be trusted.
+        homes = head_nouns.familiar(self.config.min_rate * signs["mixing"].mean())
+        is_new |= signs["score"] < self.config.min_score
         is_new &= ~heads.isin(homes.index)
         prior = homes.reindex(heads, columns=evidence.scores.columns).fillna(0).to_numpy()
         best = (evidence.blended_scores + self.config.head_prior * prior).idxmax(axis=1)
         return types.mask(types == "", best.mask(is_new, ""))
 
-    def with_new_types(self, types: pd.Series, min_products: int) -> pd.Series:
+    def with_new_types(self, types: pd.Series) -> pd.Series:
+        """The rest are grouped by head noun, and the groups clustered and named."""
+        min_products = self.config.min_products
         heads = self.products["head"][types == ""]
         shared = (heads != "") & (heads.map(heads.value_counts()) >= min_products)
         groups = heads.where(shared, heads.index.to_series().astype(TEXT))
@@ -100,6 +106,8 @@ class Sample:
         affinity = affinities(self.kernel, groups, self.config)
         known = theirs.nunique()
         across = affinity.iloc[known:, :known]
+        import os
+        if os.environ.get('DBG'): print(pd.DataFrame({'h':self.products['noun'].groupby('\0'+clusters).agg(lambda s:s.mode()[0]),'n':('\0'+clusters).value_counts(),'t':across.idxmax(axis=1),'a':across.max(axis=1).round(2)}).query('n>4').sort_values('a').to_csv(index=False).replace('\n','  '))
         best = across.idxmax(axis=1).where(across.max(axis=1) >= self.config.min_joining, "")
         return types.mask(types == "", ("\0" + clusters).map(best))
 

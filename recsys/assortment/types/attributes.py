@@ -13,9 +13,8 @@ from recsys.assortment.types.titles import without_brands
 
 _LEAD_CHARACTERS = 40
 """A description that is about a colour or gender begins with it. Later ones are styling tips."""
-_STATED_SIZE = (
-    r"(?:\bsize:? |[,(/-] ?)(?P<found>(?:x*|\dx)[sl]|m|(?:x+-?)?(?:small|large)|medium)\)?$"
-)
+_LETTER_SIZE = r"(?:x*|\dx)[sl]|m|(?:x+-?)?(?:small|large)|medium"
+_STATED_SIZE = rf"(?:\bsize:? |[,(] ?| [/-] )(?P<found>{_LETTER_SIZE})\)?$"
 _NUMBERED_SIZE = r"\bsize:? (?P<found>\d+(?:\.5)?)\b"
 
 

@@ -74,11 +74,8 @@ def _shortened(listed: pd.DataFrame, config: TypeConfig) -> pd.Series:
 
 def _in_title(listed: pd.DataFrame) -> pd.Series:
     """Whether the category's name has the product's head noun."""
-    named = [
-        (name, name_key(kind.split()[-1]))
-        for name in listed["name"].unique()
-        for kind in kinds(name)
-    ]
+    names = listed["name"].unique()
+    named = [(name, name_key(kind.split()[-1])) for name in names for kind in kinds(name)]
     return pd.Series(pd.MultiIndex.from_frame(listed[["name", "head"]]).isin(named), listed.index)
 
 

@@ -13,7 +13,8 @@ from recsys.assortment.types.alignment import Sample
 from recsys.assortment.types.attributes import attributes
 from recsys.assortment.types.categories import category_types, is_code
 from recsys.assortment.types.config import TypeConfig
-from recsys.assortment.types.homes import familiar_heads, without_strays
+from recsys.assortment.types.corrections import Corrections
+from recsys.assortment.types.head_nouns import HeadNouns, without_strays
 from recsys.assortment.types.names import name_key
 from recsys.assortment.types.ridge import best_types
 from recsys.assortment.types.titles import head_nouns, without_attributes, without_brands
@@ -31,24 +32,31 @@ _DEFAULTS = TypeConfig()
 def classify(
     shops: Sequence[Catalogue],
     encoder: Encoder | None,
-    corrections: Sequence[pd.Series] | None = None,
+    corrections: Corrections | None = None,
     config: TypeConfig = _DEFAULTS,
 ) -> list[pd.DataFrame]:
     """For each shop, ours first, a row for each product.
 
     The columns are `type`, `is_new` (we sell none of that type), `typed_by`, `gender`,
-    `colour_family` and `size`. `corrections` has each shop's corrected types by product id.
+    `colour_family` and `size`.
     """
+    if sum(map(len, shops)) <= config.small_range:
+        config = config.for_small_ranges()
     products, terms = describe(shops, config)
     corrected = pd.Series("", products.index, TEXT)
     if corrections:
-        given = [shop.ids.map(types) for shop, types in zip(shops, corrections, strict=True)]
+        given = [shop.ids.map(types) for shop, types in zip(shops, corrections.products, strict=True)]
         corrected = pd.concat(given, ignore_index=True).astype(TEXT).fillna("")
     rows = _stratified(products, config)
     sample = Sample.of(products, terms, rows, encoder, config)
 
     listed = _by_category(products, corrected, sample, rows)
-    types = _in_one_spelling(_by_text(products, terms, listed, sample, rows)).replace("", UNKNOWN)
+    types = _by_text(products, terms, listed, sample, rows).replace("", UNKNOWN)
+    if corrections:
+        renamed = {name_key(old): new for old, new in corrections.names.items()}
+        changes = {name: renamed.get(name_key(name)) for name in types.unique()}
+        corrected = corrected.mask(corrected == "", types.map(changes).astype(TEXT).fillna(""))
+    types = _in_one_spelling(corrected.mask(corrected == "", types))
     sources = {"correction": corrected != "", "category": listed != "", "text": types != UNKNOWN}
     table = pd.DataFrame(
         {
@@ -110,10 +118,9 @@ def _by_text(
 ) -> pd.Series:
     """The sample gets known or new types, and then teaches the types of the other products."""
     config = sample.config
-    homes = familiar_heads(products["head"], types, config)
-    found = sample.with_known_types(types.iloc[rows].reset_index(drop=True), homes)
-    min_products = 1 if len(products) <= config.small_range else config.min_products
-    found = sample.with_new_types(found, min_products).set_axis(rows)
+    heads = HeadNouns.of(products["head"], types)
+    found = sample.with_known_types(types.iloc[rows].reset_index(drop=True), heads)
+    found = sample.with_new_types(found).set_axis(rows)
     types = types.mask(types == "", found).fillna("")
     rest = np.flatnonzero(types == "")
     if len(rest) and (found != "").any():

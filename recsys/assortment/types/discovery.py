@@ -1,6 +1,7 @@
 """New types: grouping the products that fit no known type, and naming each group."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,13 @@ from scipy.spatial.distance import squareform
 
 from dataset.columns import TEXT
 from recsys.assortment.types.config import TypeConfig
-from recsys.assortment.types.names import capitalised, plural
+from recsys.assortment.types.lexicon import VAGUE_NOUNS
+from recsys.assortment.types.names import capitalised, name_key, plural
 from recsys.assortment.types.vectors import distinct, one_hot, words
 from recsys.core.arrays import Singles
 from recsys.core.similarity import normalize_sparse
 
-_ADJECTIVE = re.compile(r"(able|ible|ed|ic|ous|less)$")
+_ADJECTIVE = re.compile(r"\w{4}(able|ible|ed|ous|less)$")
 
 
 def affinities(kernel: Singles, groups: pd.Series, config: TypeConfig) -> pd.DataFrame:
@@ -24,7 +26,8 @@ def affinities(kernel: Singles, groups: pd.Series, config: TypeConfig) -> pd.Dat
     Two halves of one type have 1, however varied that type is.
     """
     means = normalize_sparse(sparse.csr_array(one_hot(groups).T))
-    among = kernel[np.ix_(groups.index, groups.index)]
+    rows = groups.index.to_numpy()
+    among = kernel[np.ix_(rows, rows)]
     between, sizes = means @ (means @ among).T, np.diff(means.indptr)
     # Without each product's similarity to itself, and as if each group had one more usual pair.
     total = between.diagonal() * sizes**2 - means @ among.diagonal() * sizes
@@ -45,30 +48,49 @@ def names(products: pd.DataFrame, clusters: pd.Series, config: TypeConfig) -> pd
     """Each cluster's name: from its head nouns or, failing those, its most distinctive word."""
     members = dict(list(products.loc[clusters.index].groupby(clusters)))
     found = {cluster: _from_heads(group, config) for cluster, group in members.items()}
-    if nameless := [cluster for cluster, name in found.items() if not name]:
-        text = words(products["title"] + " " + products["description"])
-        used = text.counts() > 0
-        everywhere = used.sum(axis=0)
-        for cluster in nameless:
-            rows = members[cluster].index
-            here = used[rows].sum(axis=0) * np.asarray(text.vocabulary.str.isalpha())
-            if here.max(initial=0) > 1:
-                found[cluster] = plural(text.vocabulary[(here / (everywhere + len(rows))).argmax()])
+    if nameless := {cluster: members[cluster].index for cluster in found if not found[cluster]}:
+        found |= zip(nameless, _from_words(products, nameless.values(), config), strict=True)
     return pd.Series({cluster: capitalised(name) for cluster, name in found.items()}, dtype=TEXT)
 
 
 def _from_heads(group: pd.DataFrame, config: TypeConfig) -> str:
     """`Cushion covers` if the titles end so, or `Mugs & cups` if it takes two nouns."""
-    counts = group["head"].value_counts().drop("", errors="ignore")[:2]
+    counts = group["head"][group["noun"].map(_may_be_noun).astype(bool)].value_counts()[:2]
     shares = counts[counts >= min(2, len(group))].cumsum() / len(group)
-    titles = [group[group["head"] == head] for head in shares.index]
-    nouns = [plural(alike["noun"].mode()[0]) for alike in titles]
-    if nouns and shares.iloc[0] >= config.name_share:
-        modifier, count = next(iter(titles[0]["modifier"].value_counts().items()))
-        is_compound = count > max(2, config.compound_share * len(group))
-        return (
-            f"{modifier} {nouns[0]}".strip()
-            if is_compound and not _ADJECTIVE.search(str(modifier))
-            else nouns[0]
-        )
-    return " & ".join(nouns) if nouns and shares.iloc[-1] >= config.name_share / 2 else ""
+    if not (shares >= config.name_share).any():
+        return ""
+    needed = shares.index[: 1 if shares.iloc[0] > config.name_share else 2]
+    return " & ".join(_noun_phrase(group[group["head"] == head], config) for head in needed)
+
+
+def _noun_phrase(titles: pd.DataFrame, config: TypeConfig) -> str:
+    noun, modifier = (titles[column].mode()[0] for column in ("noun", "modifier"))
+    count = (titles["modifier"] == modifier).sum()
+    is_vague = name_key(noun) in map(name_key, VAGUE_NOUNS)
+    least = config.name_share * len(titles) if is_vague else max(3, config.compound_share * len(titles))
+    return f"{modifier} {plural(noun)}" if count >= least and _may_be_noun(modifier) else plural(noun)
+
+
+def _from_words(
+    products: pd.DataFrame, clusters: Iterable[pd.Index], config: TypeConfig
+) -> Iterator[str]:
+    """The word that best picks out each cluster, by F1: `Helmets`, or else `Hair products`."""
+    text = words(products["title"] + " " + products["description"].str[: config.description_characters])
+    used = text.counts() > 0
+    everywhere = used.sum(axis=0)
+    usable = np.array([word.isalpha() and _may_be_noun(word) for word in text.vocabulary], bool)
+    heads = products["head"].value_counts()
+    for rows in clusters:
+        here = used[rows].sum(axis=0) * usable
+        here[here < max(2, config.name_share / 2 * len(rows))] = 0
+        if not here.any():
+            yield ""
+            continue
+        best = (here / (everywhere + len(rows))).argmax()
+        word = text.vocabulary[best]
+        is_head = heads.get(name_key(word), 0) >= everywhere[best] * config.name_share
+        yield plural(word) if is_head or word.endswith("s") else f"{word} products"
+
+
+def _may_be_noun(word: str) -> bool:
+    return bool(word) and not _ADJECTIVE.search(word)

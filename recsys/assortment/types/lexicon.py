@@ -78,11 +78,18 @@ PLACEHOLDERS = _listed("aisle, shelf, section, department, dept, category, cat, 
 
 NOT_NOUNS = _listed(
     "oz, ounce, ounces, fl, fluid, ml, g, gr, kg, lb, lbs, mm, cm, inch, inches, ft, pack, packs, "
+    "gms, spf, "
     "pk, pc, pcs, piece, pieces, count, ct, pair, pairs, size, new, edition, collection, series, "
     "colour, color, coloured, colored, toned, finish, small, medium, large, xl, mini, pro, plus, "
     "iii, each, free, original, assorted, and, the, set, sets, kit, combo, bundle, system"
 )
 """Words that end a title without being its head noun."""
+
+VAGUE_NOUNS = _listed(
+    "accessory, box, case, control, cover, frame, holder, machine, maker, material, pad, player, "
+    "protector, rack, remover, square, stand, station, tool, unit"
+)
+"""Head nouns that say little without the word before them."""
 
 _SYNONYMS = (
     "trousers pants, jumper sweater, trainers sneakers, tee tshirt, knits knitwear, "

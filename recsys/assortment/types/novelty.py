@@ -10,11 +10,12 @@ from scipy.special import expit
 
 from recsys.assortment.types.config import TypeConfig
 from recsys.assortment.types.ridge import type_scores
-from recsys.core.arrays import Floats, Ints, Singles
+from recsys.core.arrays import Floats, Ints, Mask, Singles
 from recsys.core.neighbors import knn_graph
 from recsys.core.similarity import normalize_sparse
 
 SIGNS = ("score", "votes", "mixing", "head_rate", "head_seen", "density")
+_MAX_MIXING = 1.2
 
 
 @dataclass(frozen=True)
@@ -65,17 +66,17 @@ class Evidence:
         table = pd.DataFrame(signs, dtype=float).iloc[self.queries]
         return table.assign(votes=self._votes(typed), density=density)
 
-    def _votes(self, typed: Ints) -> Floats:
+    def _votes(self, typed: Mask) -> Floats:
         """How often typed products choose a query as a neighbour; about 1 on average."""
         chosen = knn_graph(self.kernel[np.ix_(typed, ~typed)], self.config.neighbors, power=2)
         return np.sqrt(chosen.sum(axis=0) * len(self.queries) / typed.sum())
 
-    def _mixing(self, typed: Ints) -> Floats:
+    def _mixing(self, typed: Mask) -> Floats:
         """How often a random walk ends on a typed product, beside their share of all."""
         graph, share = self._graph(_without_diagonal(self.kernel.copy())), typed.astype(float)
         for _ in range(self.config.propagation_steps):
             share = graph @ share
-        return np.minimum(share / typed.mean(), 1.2)
+        return np.minimum(share / typed.mean(), _MAX_MIXING)
 
     def _smoothed(self, table: pd.DataFrame) -> pd.DataFrame:
         own = values = table.to_numpy()

@@ -10,6 +10,7 @@ from recsys.assortment.types.lexicon import COLOURS, GENDERS, NOT_NOUNS, SYNONYM
 from recsys.assortment.types.names import name_key
 
 _PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—]\s|\*[^*]*\*"
+_PERFUME = r"\b(?:eau de \w+|edt|edp)\b(?: spray)?"
 _COMPLEMENT = r"\s(?:with|w/|without|in|for|from)\s[^|]*"
 # "Nova by Acme Men Slim Jeans" begins with a label, and "Slim Jeans by Acme" ends with one.
 _LEADING_LABEL = r"^\S+ (?:\S+ )?by (\S+(?: [^\s|]+){3})"
@@ -62,6 +63,7 @@ def head_nouns(titles: pd.Series) -> pd.DataFrame:
 def _phrases(titles: pd.Series) -> pd.Series:
     text = pa.array(titles, pa.string())
     for pattern, replacement in (
+        (_PERFUME, "perfume"),
         (_PUNCTUATION, "|"),
         (_COMPLEMENT, ""),
         (_LEADING_LABEL, r"\1"),
