@@ -19,10 +19,10 @@ from recsys.assortment.types import classify
 from recsys.core.arrays import Mask
 from recsys.matching import Matches, match, within
 from recsys.methods.bridge import Bridge
-from shelfbridge.api.classifying import type_corrections
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.models import check_signals, open_encoder, with_models
 from shelfbridge.api.sources import PathLike, Source, open_source, trends_of
+from shelfbridge.api.type_corrections import type_corrections
 from shelfbridge.parallel import workers
 
 logger = logging.getLogger(__name__)
@@ -49,22 +49,7 @@ class Shops:
         """Whole, as corrections may name products that are no longer published."""
         if len(self.sources) < 2:
             raise InputError("name at least one rival to compare with")
-        names = ["our shop", *["the rival"] * len(self.sources[1:])]
-        with workers(self.jobs):
-            ours, *rivals = (
-                open_source(
-                    source,
-                    self.db,
-                    name,
-                    columns=self.columns,
-                    encoding=encoding,
-                    only_source=False,
-                ).catalogue
-                for source, name, encoding in zip(
-                    self.sources, names, self._encodings(), strict=True
-                )
-            )
-        return [ours, *_named_apart(rivals)]
+        return load_shops(self.sources, self.columns, self.encoding, self.db, self.jobs)
 
     @cached_property
     def published(self) -> list[Catalogue]:
@@ -123,11 +108,26 @@ class Shops:
                 )
         return linked
 
-    def _encodings(self) -> list[str]:
-        encodings = [name.strip() for name in self.encoding.split(",")]
-        if len(encodings) not in (1, len(self.sources)):
-            raise InputError(f"give one encoding, or one for each of the {len(self.sources)} shops")
-        return encodings * (len(self.sources) // len(encodings))
+
+def load_shops(
+    sources: Sequence[Source],
+    columns: ColumnMapping | None,
+    encoding: str,
+    db: Location,
+    jobs: int | None,
+) -> list[Catalogue]:
+    """Ours and then the rivals. `encoding` is one for all files, or a list with commas."""
+    encodings = [name.strip() for name in encoding.split(",")]
+    if len(encodings) not in (1, len(sources)):
+        raise InputError(f"give one encoding, or one for each of the {len(sources)} shops")
+    encodings *= len(sources) // len(encodings)
+    names = ["our shop", *["the rival"] * len(sources[1:])]
+    with workers(jobs):
+        ours, *rivals = (
+            open_source(source, db, name, columns=columns, encoding=chosen, only_source=False)
+            for source, name, chosen in zip(sources, names, encodings, strict=True)
+        )
+    return [ours.catalogue, *_named_apart([rival.catalogue for rival in rivals])]
 
 
 def _named_apart(rivals: list[Catalogue]) -> list[Catalogue]:

@@ -26,7 +26,9 @@ def type_corrections(types: Source | None, shops: Sequence[Catalogue]) -> Correc
     by_id = [part[part["id"].isin(shop.ids)] for part, shop in zip(meant, shops, strict=True)]
     used = pd.concat(by_id)
     for product in used["id"][used.index.duplicated()]:
-        raise InputError(f"several shops have a product {product!r}; give the types a `shop` column")
+        raise InputError(
+            f"several shops have a product {product!r}; give the types a `shop` column"
+        )
 
     by_category = [part[part["id"] == ""] for part in meant]
     unused = rows.index.difference(pd.concat([used, *by_category]).index)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.options import Columns, Db, Encoder, Jobs, OutFile, options
+from shelfbridge.cli.options import Columns, Db, Encoder, Encodings, Jobs, OutFile, options
 from shelfbridge.cli.terminal import show
 
 app = Typer()
@@ -26,6 +26,7 @@ def classify(
     encoder: Encoder = None,
     jobs: Jobs = None,
     columns: Columns = None,
+    encoding: Encodings = "utf-8",
     out: OutFile = None,
     db: Db = None,
 ) -> None:

@@ -11,6 +11,7 @@ from shelfbridge.cli.options import (
     Columns,
     Db,
     Encoder,
+    Encodings,
     Jobs,
     OutFile,
     Ranker,
@@ -25,9 +26,6 @@ app = Typer()
 Rivals = Annotated[list[str], Argument(help="One or more rivals: stored shops or catalogue files.")]
 Currency = Annotated[str, Option(help="The currency of prices that name none, such as USD.")]
 Top = Annotated[int | None, Option(help="Only the first rows.")]
-Encodings = Annotated[
-    str, Option(help="The shops' text encoding, or one for each, as utf-8,windows-1252.")
-]
 Page = Annotated[Path, Option(help="The .html file to write.")]
 Feedback = Annotated[
     str | None,

@@ -49,6 +49,9 @@ Links = Annotated[
     str | None, Option(help="A file of links: two columns of ids, and perhaps rank and kind.")
 ]
 Encoding = Annotated[str, Option(help="The text encoding of a file, such as windows-1252.")]
+Encodings = Annotated[
+    str, Option(help="The shops' text encoding, or one for each, as utf-8,windows-1252.")
+]
 Encoder = Annotated[
     str | None,
     Option(

@@ -106,8 +106,6 @@ class Sample:
         affinity = affinities(self.kernel, groups, self.config)
         known = theirs.nunique()
         across = affinity.iloc[known:, :known]
-        import os
-        if os.environ.get('DBG'): print(pd.DataFrame({'h':self.products['noun'].groupby('\0'+clusters).agg(lambda s:s.mode()[0]),'n':('\0'+clusters).value_counts(),'t':across.idxmax(axis=1),'a':across.max(axis=1).round(2)}).query('n>4').sort_values('a').to_csv(index=False).replace('\n','  '))
         best = across.idxmax(axis=1).where(across.max(axis=1) >= self.config.min_joining, "")
         return types.mask(types == "", ("\0" + clusters).map(best))
 

@@ -45,7 +45,9 @@ def classify(
     products, terms = describe(shops, config)
     corrected = pd.Series("", products.index, TEXT)
     if corrections:
-        given = [shop.ids.map(types) for shop, types in zip(shops, corrections.products, strict=True)]
+        given = [
+            shop.ids.map(types) for shop, types in zip(shops, corrections.products, strict=True)
+        ]
         corrected = pd.concat(given, ignore_index=True).astype(TEXT).fillna("")
     rows = _stratified(products, config)
     sample = Sample.of(products, terms, rows, encoder, config)

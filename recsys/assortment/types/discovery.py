@@ -59,23 +59,26 @@ def _from_heads(group: pd.DataFrame, config: TypeConfig) -> str:
     shares = counts[counts >= min(2, len(group))].cumsum() / len(group)
     if not (shares >= config.name_share).any():
         return ""
-    needed = shares.index[: 1 if shares.iloc[0] > config.name_share else 2]
-    return " & ".join(_noun_phrase(group[group["head"] == head], config) for head in needed)
-
-
-def _noun_phrase(titles: pd.DataFrame, config: TypeConfig) -> str:
-    noun, modifier = (titles[column].mode()[0] for column in ("noun", "modifier"))
-    count = (titles["modifier"] == modifier).sum()
-    is_vague = name_key(noun) in map(name_key, VAGUE_NOUNS)
-    least = config.name_share * len(titles) if is_vague else max(3, config.compound_share * len(titles))
-    return f"{modifier} {plural(noun)}" if count >= least and _may_be_noun(modifier) else plural(noun)
+    titles = [group[group["head"] == head] for head in shares.index]
+    nouns = [plural(alike["noun"].mode()[0]) for alike in titles]
+    if shares.iloc[0] <= config.name_share:
+        return " & ".join(nouns)
+    modifier = titles[0]["modifier"].mode()[0]
+    count = (titles[0]["modifier"] == modifier).sum()
+    if shares.index[0] in map(name_key, VAGUE_NOUNS):
+        is_compound = count >= config.name_share * len(group)
+    else:
+        is_compound = count >= max(config.min_judged, config.compound_share * len(group))
+    return f"{modifier} {nouns[0]}" if is_compound and _may_be_noun(modifier) else nouns[0]
 
 
 def _from_words(
     products: pd.DataFrame, clusters: Iterable[pd.Index], config: TypeConfig
 ) -> Iterator[str]:
     """The word that best picks out each cluster, by F1: `Helmets`, or else `Hair products`."""
-    text = words(products["title"] + " " + products["description"].str[: config.description_characters])
+    text = words(
+        products["title"] + " " + products["description"].str[: config.description_characters]
+    )
     used = text.counts() > 0
     everywhere = used.sum(axis=0)
     usable = np.array([word.isalpha() and _may_be_noun(word) for word in text.vocabulary], bool)

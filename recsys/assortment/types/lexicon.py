@@ -80,21 +80,22 @@ NOT_NOUNS = _listed(
     "oz, ounce, ounces, fl, fluid, ml, g, gr, kg, lb, lbs, mm, cm, inch, inches, ft, pack, packs, "
     "gms, spf, "
     "pk, pc, pcs, piece, pieces, count, ct, pair, pairs, size, new, edition, collection, series, "
-    "colour, color, coloured, colored, toned, finish, small, medium, large, xl, mini, pro, plus, "
+    "coloured, colored, toned, finish, small, medium, large, xl, mini, pro, plus, "
     "iii, each, free, original, assorted, and, the, set, sets, kit, combo, bundle, system"
 )
 """Words that end a title without being its head noun."""
 
 VAGUE_NOUNS = _listed(
-    "accessory, box, case, control, cover, frame, holder, machine, maker, material, pad, player, "
-    "protector, rack, remover, square, stand, station, tool, unit"
+    "accessory, box, case, color, colour, control, cover, frame, holder, machine, maker, "
+    "material, pad, player, protector, rack, remover, square, stand, station, tool, unit"
 )
 """Head nouns that say little without the word before them."""
 
 _SYNONYMS = (
     "trousers pants, jumper sweater, trainers sneakers, tee tshirt, knits knitwear, "
     "pyjamas pajamas, jewellery jewelry, dungarees overalls, rucksack backpack, couch sofa, "
-    "tv television, fridge refrigerator, nappy diaper, torch flashlight, pushchair stroller, "
+    "tv television, tvs television, fridge refrigerator, "
+    "nappy diaper, torch flashlight, pushchair stroller, "
     "moisturiser moisturizer, organiser organizer, bike bicycle, tyre tire, creme cream"
 )
 SYNONYMS = dict(pair.split() for pair in _listed(_SYNONYMS))

@@ -11,6 +11,7 @@ from recsys.assortment.types.names import name_key
 
 _PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—]\s|\*[^*]*\*"
 _PERFUME = r"\b(?:eau de \w+|edt|edp)\b(?: spray)?"
+_COLOUR = rf"{any_of([*COLOURS, 'multi', 'assorted'])} colou?rs?\b|\bcolou?r:"
 _COMPLEMENT = r"\s(?:with|w/|without|in|for|from)\s[^|]*"
 # "Nova by Acme Men Slim Jeans" begins with a label, and "Slim Jeans by Acme" ends with one.
 _LEADING_LABEL = r"^\S+ (?:\S+ )?by (\S+(?: [^\s|]+){3})"
@@ -64,6 +65,7 @@ def _phrases(titles: pd.Series) -> pd.Series:
     text = pa.array(titles, pa.string())
     for pattern, replacement in (
         (_PERFUME, "perfume"),
+        (_COLOUR, ""),
         (_PUNCTUATION, "|"),
         (_COMPLEMENT, ""),
         (_LEADING_LABEL, r"\1"),
