@@ -17,7 +17,7 @@ _NAMESPACE_OR_SPACE = re.compile(r"^.*(?:schema\.org/|schema:|#)|[\s_-]|[/.!]$")
 
 UNPUBLISHED_STATUSES = (
     "draft", "archived", "disabled", "inactive", "unpublished", "private", "hidden", "trash",
-    "deleted",
+    "deleted", "-1",
 )  # fmt: skip
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from dataset.normalize.quantities import AMOUNT, COUNT, find_quantities
+from dataset.normalize.text import composed
 from dataset.product import Variant
 
 Option = tuple[str, str]
@@ -20,7 +21,11 @@ _PIECES = re.compile(r"pack|quantity|count\b|pieces|menge|anzahl|quantité|canti
 
 def variant_with(options: Iterable[Option]) -> Variant:
     """Named by the values, as in "Red / M". Use `dataclasses.replace` for the other fields."""
-    stated = [(name.strip(), value.strip()) for name, value in options if value.strip()]
+    stated = [
+        (composed(name).strip(), composed(value).strip())
+        for name, value in options
+        if value.strip()
+    ]
     colours = [value for name, value in stated if _COLOUR.search(name.lower())]
     sizes = [value for name, value in stated if _SIZE.search(name.lower())]
     contents = [

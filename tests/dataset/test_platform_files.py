@@ -59,13 +59,25 @@ def test_a_full_woocommerce_export_is_read_in_any_language(is_recent):
     assert cells_of(shop.to_frame(), columns) == cells_of(few.to_frame(), columns)
 
 
+def test_woocommerce_columns_may_have_been_moved():
+    shop = read_text(f"{WOOCOMMERCE_HEADERS[1]}\n{WOOCOMMERCE_ROWS}").catalogue
+    moved = pd.read_csv("shop.csv", dtype=str).iloc[:, ::-1].to_csv(index=False)
+    pd.testing.assert_frame_equal(read_text(moved).catalogue.to_frame(), shop.to_frame())
+
+
+@pytest.mark.parametrize("name", ["etsy.csv", "magento.csv", "shopify.csv", "woocommerce.csv"])
+def test_an_export_without_rows_is_refused(name):
+    with pytest.raises(InputError, match="holds no products"):
+        read_text((FILES / name).read_text("utf-8").partition("\n")[0])
+
+
 def test_woocommerce_variations_are_never_products():
     read = read_text("ID,Type,Name,Published,Regular price\n1,variable,A,1,\n2,variation,B,1,3\n")
     assert (len(read.catalogue), read.skipped) == (1, {"a variation without its product": 1})
 
 
 def test_magento():
-    read = read_text((FILES / "magento.csv").read_text())
+    read = read_text((FILES / "magento.csv").read_text("utf-8"))
     products = read.catalogue.to_frame()
     assert cells_of(products, "id title price list_price available published related") == [
         ["APRON", "Quay Apron", 22, None, True, True, ["JUG", "STRAP"]],
@@ -87,7 +99,7 @@ def test_magento():
 
 
 def test_etsy():
-    shop = read_text((FILES / "etsy.csv").read_text()).catalogue
+    shop = read_text((FILES / "etsy.csv").read_text("utf-8")).catalogue
     assert cells_of(shop.products, "id price currency available") == [
         ["B-007", 9, "GBP", False],
         ["Harbour Print", 18.5, "GBP", True],

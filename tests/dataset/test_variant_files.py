@@ -149,7 +149,7 @@ def test_a_record_may_list_its_variants():
 @pytest.mark.parametrize(
     "text",
     [SHOPIFY, GROUPED, REPEATED]
-    + [(FILES / name).read_text() for name in ("woocommerce.csv", "magento.csv", "etsy.csv")]
+    + [(FILES / name).read_text("utf-8") for name in ("woocommerce.csv", "magento.csv", "etsy.csv")]
     + [(FILES / "merchant.tsv").read_text().replace('"', "").replace("\t", "|")],
     ids=lambda text: text[:12],
 )
@@ -176,6 +176,8 @@ def test_a_file_pasted_twice_gives_each_variant_once(text):
         ("weight", "500", "size", ""),
         ("Pack quantity", "6", "size", "6 pack"),
         ("PrimaryColor", "Beige", "colour", "Beige"),
+        ("EAN", "4006381333931.0", "gtin", "4006381333931"),
+        ("EAN", "4.006.381.333.931", "gtin", "4006381333931"),
         ("Gender", "Unisex", "gender", "Unisex"),
         ("Status", "Draft", "published", False),
         ("Status", "Sold out", "published", True),

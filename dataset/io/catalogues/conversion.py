@@ -40,6 +40,7 @@ from dataset.variants import first_filled
 
 _FREE_TEXT = ("title", "description", "brand")
 _UNCLEAN = f"{MARKUP}|{UNCOMPOSED}"
+_REFORMATTED_NUMBER = r"^\d+\.0$|^\d{1,3}([,.\x{a0}]\d{3})+$"
 _LIST_LITERAL = r"^\[(?:['\"\d].*)?\]$"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
 
@@ -132,10 +133,12 @@ def typed_column(table: Table, column: str) -> pa.ChunkedArray:
         return cells.as_text(pc.binary_join(pc.list_slice(table.lists(column), 0, 1), ""))
     if column == "currency" and not table.layout.is_clean:
         return table.parsed(column, lambda text: currency_code(text) or text, cells.TEXT)
-    if column == "gtin" and not table.layout.is_clean:
-        return cells.map_matching(table.text(column), r"[\s-]", lambda t: find_gtin(t) or t)
+    if column == "gtin":
+        unclean = _REFORMATTED_NUMBER if table.layout.is_clean else "[^0-9]"
+        return cells.map_matching(table.text(column), unclean, _barcode)
     if column in ("size", "colour", "gender"):
-        return table.text(column, joiner=", ")
+        texts = table.text(column, joiner=", ")
+        return texts if table.layout.is_clean else cells.map_matching(texts, UNCOMPOSED, composed)
     return free_text(table, column) if column in _FREE_TEXT else table.text(column)
 
 
@@ -210,6 +213,11 @@ def _prices(table: Table, typed: Columns, day: date) -> Columns:
         "price": pc.if_else(is_on, sale, price),
         "list_price": pc.coalesce(listed, pc.if_else(is_on, price, None)),
     }
+
+
+def _barcode(text: str) -> str:
+    """Also where a spreadsheet took it for a number, and gave it decimals or separators."""
+    return find_gtin(re.sub(r"[.,]00?$|[.,'](?=\d{3})", "", text)) or text
 
 
 def _day(text: str) -> date | None:

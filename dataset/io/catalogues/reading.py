@@ -177,7 +177,8 @@ def _from_table(name: str, file_format: str, table: Table, day: date) -> Catalog
     table = replace(table, bad_cells=bad_cells)
     if table.layout.is_clean and file_format == "TSV":
         table = replace(table, decimal_point=True)
-    table, typed = EXPORTS[table.layout](_without_formula_errors(table), day)
+    if len(table):
+        table, typed = EXPORTS[table.layout](_without_formula_errors(table), day)
     if not len(table):
         raise InputError(f"{table.name} holds no products")
     if (record := pc.index(typed["id"], "").as_py()) >= 0:

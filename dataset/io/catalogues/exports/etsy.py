@@ -56,7 +56,8 @@ def _ids(table: Table, typed: Columns) -> list[str]:
     columns = (typed["sku"], typed["title"], table.text("image"), table.text("price"))
     rows = list(zip(*(column.to_pylist() for column in columns), strict=True))
     choices = {
-        row: [row[0], row[1], f"{row[1]} ({row[2].rpartition('/')[2] or row[3]})"] for row in rows
+        row: [row[0], row[1], row[1] and f"{row[1]} ({row[2].rpartition('/')[2] or row[3]})"]
+        for row in rows
     }
     uses = Counter(name for names in choices.values() for name in set(names))
     return [next((n for n in choices[row] if n and uses[n] == 1), choices[row][-1]) for row in rows]

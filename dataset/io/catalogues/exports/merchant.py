@@ -117,7 +117,7 @@ def _paths(cell: str) -> list[str]:
     """A comma separates product types, except in a name such as `Home > Pots, Pans`."""
     paths: list[str] = []
     for value in _VALUE.findall(cell):
-        may_continue = paths and value[0] == " " and '"' not in value
+        may_continue = paths and value[0].isspace() and '"' not in value
         if may_continue and not (">" in value and ">" in paths[-1]):
             paths[-1] += f",{value}"
         else:

@@ -13,6 +13,8 @@ from dataset.io.catalogues import conversion
 from dataset.io.catalogues.exports.woocommerce_headers import in_english
 from dataset.io.headers import Layout, aliases
 from dataset.io.table import Table
+from dataset.normalize.availability import find_availability
+from dataset.normalize.numbers import parse_decimal
 from dataset.normalize.text import plain_text
 from dataset.platforms.woocommerce import BRAND_ATTRIBUTE, describe
 from dataset.product import CROSS_SELL, UPSELL
@@ -79,8 +81,8 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
 
     leave = ["categories", "description", "image", "brand", "published"]
     typed = conversion.typed_columns(table, day, leave)
-    if "published" in table:  # 0 is private or disabled, -1 a draft, and 2 awaits review
-        typed["published"] = conversion.is_any(table, "published", "", "1", "1.0", "true", "yes")
+    if "published" in table:
+        typed["published"] = table.parsed("published", _is_published, pa.bool_()).fill_null(True)
     if unescaped:
         both = (
             conversion.free_text(table, name).to_pylist()
@@ -127,6 +129,12 @@ def _brands(table: Table) -> Columns:
 
     brands = cells.map_distinct(first_filled(*listed), brand, cells.TEXT)
     return {"brand": brands} if "brand" in table or cells.any_match(brands, ".") else {}
+
+
+def _is_published(cell: str) -> bool:
+    """0 is private or disabled, -1 a draft, and 2 awaits review."""
+    flag = None if any(map(str.isdigit, cell)) else find_availability(cell)
+    return parse_decimal(cell, ".", signed=True) in (None, 1) if flag is None else flag
 
 
 def _items(cell: str) -> list[str]:

@@ -1,7 +1,6 @@
 """WooCommerce writes its CSV headers in the admin's language; here they are put into English."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from dataset.io.headers import header_key
@@ -51,7 +50,11 @@ _ENGLISH = {
     for english, words in _TRANSLATIONS.items()
     for word in words.split("|")
 }
-_ATTRIBUTE = re.compile(r"(?i)att?r[iy]but|eigenschap|атрибут|属性|nitelik|öznitelik")
+_ATTRIBUTE = re.compile(r"(?i)att?r[iy]but|eigenschap|атрибут|属性|nitelik")
+_ATTRIBUTE_PARTS = {
+    "name": r"(?i)\b(?:name|nom|nombre|nome|naam|nazwa|namn|название|имя|ismi|adı)\b|名",
+    "value(s)": r"(?i)value|wert|valeur|valor|waarde|wartoś|värde|значени|değer|[値值]",
+}
 _UNIT = re.compile(r".+[(（](.+)[)）]\s*")
 
 # A full export has these columns in this order; "" is one that is not read.
@@ -72,16 +75,14 @@ def in_english(header: Sequence[str]) -> list[str]:
     placed = _by_position(header)
     taken = {*map(header_key, header), *map(header_key, placed.values())}
     names = []
-    attributes: Counter[str] = Counter()
     for position, name in enumerate(header):
         english = _ENGLISH.get(header_key(name), name)
         number = re.search(r"\d+", name)
         if "GTIN" in name and "ISBN" in name:
             name = "GTIN, UPC, EAN, or ISBN"
-        elif number and _ATTRIBUTE.search(name) and not re.match(r"(?i)\s*attribute\b|.*:", name):
-            attributes[number[0]] += 1
-            part = {1: "name", 2: "value(s)"}.get(attributes[number[0]], name)
-            name = f"Attribute {number[0]} {part}"
+        elif number and _ATTRIBUTE.search(name) and ":" not in name:  # "Meta: …" is something else
+            parts = (part for part, words in _ATTRIBUTE_PARTS.items() if re.search(words, name))
+            name = next((f"Attribute {number[0]} {part}" for part in parts), name)
         elif header_key(english) not in taken:
             name = english
         names.append(placed.get(position) or name)
