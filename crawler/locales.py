@@ -17,7 +17,11 @@ _LANGUAGES = (
 )
 _COUNTRIES = "ae|at|au|be|br|ch|cn|cz|dk|eu|gb|gr|hk|ie|in|jp|kr|mx|nz|se|sg|us|za"
 _CODE = f"(?:{_LANGUAGES}|{_COUNTRIES})"
-_TAG = f"(?:{_CODE}(?:[-_](?:[a-z]{{2}}|int|row|han[st]))?|[a-z]{{2}}[-_]en)"
+_ONLY_WITH_COUNTRY = "af|az|bn|bs|fa|ga|hi|hy|id|is|ka|kk|mk|mt|sq|sw|ta|tl|ur|uz"
+_TAG = (
+    f"(?:{_CODE}(?:[-_](?:[a-z]{{2}}|int|row|han[st]))?"
+    f"|(?:{_ONLY_WITH_COUNTRY})[-_](?!fi)[a-z]{{2}}|[a-z]{{2}}[-_]en)"
+)
 _FOLDER = re.compile(rf"(?:/[a-z]{{2}}(?=/(?:{_LANGUAGES})\b))?(?:/{_TAG}){{1,2}}(?=/|$)", re.I)
 _SUBDOMAIN = re.compile(rf"{_TAG}\.(?=.+\.)")
 _PARAMETER = re.compile(r"(?:^|&)((?:lang(?:uage)?|locale|currency|___store)=[\w-]+)", re.I)

@@ -35,6 +35,8 @@ def gone_products(state: CrawlState) -> set[str]:
                 return is_unlisted or not is_much
             case Cause.REDIRECTED | Cause.EMPTY:
                 return is_unlisted
+            case Cause.FAILED | Cause.REFUSED if state.broken:
+                return False  # it may be listed under another URL, which failed too
         return is_unlisted and not is_much
 
     return set(filter(is_gone, missing))

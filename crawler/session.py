@@ -105,7 +105,7 @@ class Session:
                 self._pages -= 1
             elif not optional or drop.status in (429, 430):
                 await self._count_failure(drop)
-            if response and (drop.cause is Cause.GONE or (drop.status >= 500 and not optional)):
+            if response and (drop.cause is Cause.GONE or not optional):
                 self.checkpoint.put(response)
             raise
         self._refusals = self._failures = 0

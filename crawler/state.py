@@ -174,8 +174,8 @@ class CrawlState:
         has_failed = is_emptied or problem.cause in (Cause.FAILED, Cause.REFUSED)
         if has_failed and product_id not in self.unlisted:
             self.broken.add(url)
-        if problem.cause is Cause.REFUSED:
-            self.mark_incomplete(str(problem))
+            if problem.cause is Cause.REFUSED:
+                self.mark_incomplete(str(problem))
 
     def drop_list(self, what: str, url: str, problem: Dropped | str) -> None:
         """For a page that would have named products."""

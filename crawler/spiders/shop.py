@@ -1,5 +1,6 @@
 """Any shop: by its platform's JSON if it has any, and otherwise by its pages."""
 
+import re
 from collections.abc import AsyncIterator
 from urllib.parse import urljoin, urlsplit
 
@@ -36,7 +37,7 @@ class AnyShopSpider(ShopSpider):
     def _start_url(self) -> str:
         """The shop's own, or the home page of the locale that the categories' URLs name."""
         url = self.options.url
-        named = {locale_folder(category) for category in self.options.category_urls}
+        named = {locale_folder(c) or _market_folder(c) for c in self.options.category_urls}
         folders = (named | {locale_folder(url)}) - {""}
         if len(folders) > 1:
             raise Stopped(f"a crawl keeps to one locale, not {' and '.join(sorted(folders))}")
@@ -46,7 +47,7 @@ class AnyShopSpider(ShopSpider):
         """Where the URL leads, and what stands there. The rest may work without it."""
         url = self._start_url()
         try:
-            response = await session.text(url)
+            response = await session.text(url, optional=True)
         except Dropped as problem:
             if problem.cause is Cause.REFUSED:
                 raise Stopped(str(problem)) from problem
@@ -66,3 +67,9 @@ class AnyShopSpider(ShopSpider):
                 self.crawl_state.optional_columns = platform.optional_columns
                 return platform
         return GenericRoute(session, home, html)
+
+
+def _market_folder(category_url: str) -> str:
+    """Whatever stands before a Shopify collection is a market, however rare its language."""
+    match = re.match(r"/[a-z]{2,3}(-[a-z]{2,4})?(?=/collections/)", urlsplit(category_url).path)
+    return match[0] if match else ""

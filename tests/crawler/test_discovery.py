@@ -28,6 +28,7 @@ def test_rss_and_atom_are_sitemaps(feed):
     [
         (f"{SHOP}/fr", "/fr"),
         (f"{SHOP}/sv-SE/products/hat", "/sv-se"),
+        (f"{SHOP}/is-is/", "/is-is"),
         (f"{SHOP}/ca/fr/p/1", "/ca/fr"),
         (f"{SHOP}/p?id=1&lang=de", "?lang=de"),
         ("https://de.shop.example/p/1", "de."),

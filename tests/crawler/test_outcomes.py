@@ -58,6 +58,14 @@ def test_a_product_is_dropped_on_evidence_and_not_in_an_outage(shop):
     assert set(stored().index) == {f"M{n}" for n in (1, *range(4, 20))}
 
 
+def test_a_host_that_refuses_the_pages_that_it_does_not_have_is_not_blocking(shop):
+    shop.replies = mug_pages([replace(mug, related=()) for mug in mugs(15)])
+    shop.crawl()
+    shop.replies["/sitemap.xml"] = urlset(map(mug_path, range(1, 13)))
+    shop.replies |= {mug_path(n): Reply(status=403) for n in (13, 14, 15)}
+    assert "dropped 3" in shop.crawl()
+
+
 def test_a_404_proves_nothing_once_every_page_is_one(shop):
     shop.crawl()
     for n in range(1, 7):

@@ -43,6 +43,10 @@ def test_the_weaker_the_evidence_the_fewer_it_can_drop(cause, if_listed, if_unli
         assert len(gone_products(state)) == (missing if missing <= most else 0)
 
 
+def test_a_failure_is_no_evidence_while_listed_pages_fail_too():
+    assert not gone_products(crawled(FEW, Cause.FAILED, listed=False, broken={"/alias"}))
+
+
 def test_links_that_have_lost_most_of_a_shop_are_no_evidence():
     assert not gone_products(crawled(MOST, Cause.REDIRECTED, listed=False, follows_links=True))
 

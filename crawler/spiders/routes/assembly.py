@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 from crawler.config import EXTRACTION
 from crawler.exceptions import Cause, Dropped
 from crawler.locales import locale_of
+from crawler.pages.deduplication import is_url
 from crawler.pages.headings import word_overlap
 from crawler.pages.product_page import parse_product
 from crawler.pages.urls import clean_url, page_key, variant_key, variant_url
@@ -89,8 +90,14 @@ class ProductAssembler:
         previous = self._state.previous
         if product.id in previous and previous[product.id].url == product.url:
             return product
-        for stored_id in map(self._state.previous_index.id_at, (url, product.url)):
-            if stored_id and _are_alike(previous[stored_id].title, product.title):
+        # An id that is a URL stands for a canonical page that could not be read, now or before.
+        urls = filter(is_url, (url, product.url, product.id))
+        for stored_id in (*map(self._state.previous_index.id_at, urls), product.url):
+            if (
+                stored_id
+                and stored_id in previous
+                and _are_alike(previous[stored_id].title, product.title)
+            ):
                 return replace(product, id=stored_id)
         return product
 

@@ -60,7 +60,7 @@ class Platform(ABC):
 
     async def _product_at(self, product_id: str, url: str) -> Product | None:
         try:
-            response = await self._session.get(url, optional=True)
+            response = await self._session.get(url)
             self._session.checkpoint.put(response)
             found = parsed_json(response)
             record = next(iter(dig(found, "product")), found)
@@ -148,12 +148,12 @@ class ProductsEndpoint:
                 failures += 1
                 continue
             fresh = {key: record for record in records if (key := code(record, "id")) not in seen}
-            if not fresh:
+            total_pages = count(response.headers.get("X-WP-TotalPages"))
+            if not fresh and (records or number >= (total_pages or 0)):
                 if records and not may_be_over and self.lists_products:
                     state.drop_list("list of products", response.url, "repeats an earlier page")
                 return
             seen.update(fresh)
-            total_pages = count(response.headers.get("X-WP-TotalPages"))
             if self.lists_products:
                 state.expected = max(state.expected, count(response.headers.get("X-WP-Total")) or 0)
             yield list(fresh.values())

@@ -192,7 +192,7 @@ class GenericRoute:
         is_wanted = self._session.wants(shown)
         known = len(self._state.index)
         product = await self._assembler.add(shown, url, page.url) if is_wanted else None
-        self._has_products |= is_wanted
+        self._has_products = True
         if len(self._state.index) == known:
             self._session.checkpoint.put(page.response)
             if is_wanted:
@@ -209,8 +209,10 @@ class GenericRoute:
     async def _process_listing(self, url: str, page: Download, links: list[str]) -> _PageResult:
         """A page with no product of its own may list some."""
         problem = page.why_no_product(url)
-        if self._state.previous_index.id_at(url) or problem.cause is Cause.FAILED:
+        if self._state.previous_index.id_at(url):
             raise problem
+        if problem.cause is Cause.FAILED:
+            self._state.mark_incomplete(f"a page was {problem}")
         self._state.drop("page", url, "shows no product")
         paging = [link for link in links if is_same_list(link, page.url)]
         others = [link for link in links if not is_same_list(link, page.url)]

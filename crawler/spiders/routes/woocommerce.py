@@ -56,12 +56,16 @@ class WooCommerce(Platform):
         await self._read_categories()
         path = _LATER_PAGE.sub("", urlsplit(url).path)
         slug = (url_query_parameter(url, "product_cat") or unquote(path)).rpartition("/")[2]
+        ids = (
+            term_id
+            for term_id, term in self._terms.items()
+            if unquote(code(term, "slug")) == slug or code(term, "permalink") == url
+        )
         # A slug that is a number would be taken for an id.
-        ids = (i for i, term in self._terms.items() if unquote(code(term, "slug")) == slug)
-        if not slug:
+        if not (category := next(ids, slug)):
             self._state.drop_list("listing", url, "names no category")
             return
-        async for product in self._read(self._pages(_BY_ID | {"category": next(ids, slug)})):
+        async for product in self._read(self._pages(_BY_ID | {"category": category})):
             yield product
 
     def _pages(self, query: dict[str, str], route: str = "", **options: Any) -> ProductsEndpoint:
