@@ -89,6 +89,9 @@ def rolled_up(events: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         moved = (direction & (events["change"] == REPRICED)).fillna(False)
         table[f"price_{name}s"] = events["id"].where(moved).groupby(groups).nunique()
         table[f"median_{name}"] = move.where(moved).groupby(groups).median().round(4)
+    if "undercut" in events:
+        below = (events["undercut"] > 0).fillna(False)
+        table["undercuts"] = events["id"].where(below).groupby(groups).nunique()
     return table.reset_index()
 
 

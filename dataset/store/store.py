@@ -75,10 +75,14 @@ class Store:
     def close(self) -> None:
         self._engine.dispose()
 
-    def load(self, shop: str, *, computed: bool = True) -> Catalogue:
-        """The products that have not vanished; `computed` links are those of `replace_links`."""
+    def load(self, shop: str, *, computed: bool = True, ids: pd.Series | None = None) -> Catalogue:
+        """The products that have not vanished, or else those of `ids`, vanished or not.
+
+        `computed` links are those of `replace_links`.
+        """
         with self._reading() as connection:
-            catalogue = load_catalogue(connection, self._shop_id(connection, shop), shop, computed)
+            shop_id = self._shop_id(connection, shop)
+            catalogue = load_catalogue(connection, shop_id, shop, computed, ids)
         if not len(catalogue):
             raise InputError(f"the shop {shop!r} holds no products")
         return catalogue

@@ -1,7 +1,7 @@
 """What a stored shop changed between two dates."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from dataset.io.writing import write_bytes, write_table
 from dataset.location import Location
 from dataset.store import Store
 from shelfbridge.api.dates import DateLike, as_date
-from shelfbridge.api.sources import PathLike, checked_output
+from shelfbridge.api.sources import PathLike, Source, checked_output
 from shelfbridge.progress import working
 
 logger = logging.getLogger(__name__)
@@ -26,6 +26,10 @@ def changes(
     since: DateLike | None = None,
     until: DateLike | None = None,
     by: Sequence[str] = (),
+    ours: Source | None = None,
+    feedback: Source | None = None,
+    currency: str = "",
+    rates: Mapping[str, float | str] | None = None,
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
@@ -36,6 +40,9 @@ def changes(
         since: Only after this day: a date, or an age such as `"7d"` or `"4w"`.
         until: Only up to this day, and on it.
         by: `"week"`, `"category"` or both, to count the events instead of listing them.
+        ours: Our shop, file or DataFrame. Only the products that we sell too are kept, with
+            `our_id`, `our_price` and the share by which their new price is an `undercut`.
+        feedback, currency, rates: As for `match`, with `ours`.
         out: A table file to write, as for `export`, or a `.md` file for a short digest.
         db: The store's path or database URL; by default as for the command line.
 
@@ -49,13 +56,19 @@ def changes(
     start, end = as_date(since, "--since"), as_date(until, "--until")
     if start and end and start >= end:
         raise InputError(f"no day is after {start} and up to {end}; --since leaves out its own day")
+    if ours is None and (feedback is not None or currency or rates):
+        raise InputError("--feedback, --currency and --rate are for the comparison with --ours")
     groupings = _groupings(by)
     is_digest = out is not None and Path(out).suffix.lower() == ".md"
-    path = Path(out).expanduser() if out and is_digest else checked_output(out, db)
+    path = Path(out).expanduser() if out and is_digest else checked_output(out, db, ours, feedback)
     with Store(db) as store:
         events, dates = store.changes(shop, start, end), store.dates(shop)
     if events.empty:
         _explain_emptiness(shop, dates, start, end)
+    if ours is not None:
+        from shelfbridge.api.undercutting import shared_events  # the matcher is slow to import
+
+        events = shared_events(events, shop, ours, feedback, currency, rates, db)
 
     table = rolled_up(events, groupings) if groupings else events
     if path and is_digest:

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option, Typer
 
 import shelfbridge
+from shelfbridge.cli.comparing import Currency, Feedback
 from shelfbridge.cli.options import (
     Columns,
     Db,
     Encoding,
     Links,
     OutFile,
+    Rates,
     Source,
     options,
 )
@@ -165,6 +167,13 @@ def changes(
     by: Annotated[
         list[str] | None, Option(help="Count by week or by category; repeat it for both.")
     ] = None,
+    ours: Annotated[
+        str | None,
+        Option(metavar="SOURCE", help="Only the products that we sell too, beside our prices."),
+    ] = None,
+    feedback: Feedback = None,
+    currency: Currency = "",
+    rates: Rates = None,
     out: Annotated[
         Path | None, Option(help="A table file such as .csv, or a .md file for a short digest.")
     ] = None,

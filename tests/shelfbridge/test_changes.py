@@ -1,5 +1,6 @@
 """History, through the Python functions, on made-up shops."""
 
+from dataclasses import replace
 from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +14,7 @@ from typer.testing import CliRunner
 
 import shelfbridge
 from dataset.catalogue import Catalogue
+from dataset.normalize.options import variant_with
 from dataset.product import Product, Variant
 from dataset.store.history import today
 from shelfbridge import InputError
@@ -239,3 +241,33 @@ def test_one_snapshot_gives_no_signs_and_a_file_none():
     snapshot(1, item("mug"))
     assert trends_of("s", None).isna().all(axis=None)
     assert trends_of("mugs.csv", None) is None
+
+
+def shampoo(name, currency, **prices):
+    bottles = (
+        replace(variant_with([("Size", f"{size[2:]} ml")]), price=price, available=True)
+        for size, price in prices.items()
+    )
+    title = "Argan Repair Shampoo"
+    return Product(name, title, brand="Lumen", currency=currency, variants=tuple(bottles))
+
+
+def test_ours_keeps_what_we_sell_too_and_compares_size_with_size():
+    kettle = {"title": "Steel Kettle K200", "brand": "Arden", "gtin": "4006381333931", "price": 30}
+    ours = shampoo("o1", "USD", ml250=10, ml1000=30), Product("o2", currency="USD", **kettle)
+    snapshot(1, *ours, shop="ours")
+    their_kettle = Product("t2", currency="EUR", **kettle)
+    snapshot(1, shampoo("t1", "EUR", ml100=3, ml250=7, ml1000=18), their_kettle, item("rug"))
+    snapshot(2, shampoo("t1", "EUR", ml100=2, ml250=6, ml1000=12), item("rug", 5))
+
+    table = shelfbridge.changes("s", ours="ours", rates={"EUR": 2}, out="week.md")
+    assert rows(
+        table[table["variant_id"] != "100 ml"], ["our_id", "new_price", "our_price", "undercut"]
+    ) == [
+        ("o1", 12, 15, 0.2),
+        ("o1", 6, 5, 0),
+        ("o2", None, 15, None),
+    ]
+    assert "## Undercutting us (1)" in Path("week.md").read_text(encoding="utf-8")
+    assert shelfbridge.changes("s", ours="ours")["undercut"].isna().all()
+    assert shelfbridge.changes("s", ours="ours", since="7d", by="week", out="week.md").empty
