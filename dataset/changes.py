@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import UNCATEGORISED
-from dataset.normalize.currencies import may_be_one_currency
+from dataset.normalize.currency_signs import kept_currency
 
 NEW, DROPPED, REPRICED, SOLD_OUT, RESTOCKED = CHANGES = (
     "new",
@@ -34,7 +34,7 @@ def events_of(observations: pd.DataFrame) -> pd.DataFrame:
     old_currency, new_currency = observations["old_currency"], observations["new_currency"]
     was_available, is_available = observations["old_available"], observations["new_available"]
     stays = was_listed & is_listed
-    comparable = may_be_one_currency(old_currency, new_currency)
+    comparable = kept_currency(old_currency, new_currency)
     conditions = {
         NEW: ~was_listed & is_listed,
         DROPPED: was_listed & ~is_listed,

@@ -1,32 +1,16 @@
-"""Which prices are in one currency, and bringing the others into it."""
+"""Bringing shops' prices into one currency."""
 
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 
 import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
+from dataset.normalize.currency_signs import SHARING_A_SIGN, may_be_one
 from dataset.normalize.numbers import currency_of
-
-_SHARING_A_SIGN = {
-    "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU BRL JMD TTD BSD BBD BZD FJD NAD XCD DOP",
-    "¥": "JPY CNY",
-    "kr": "SEK NOK DKK ISK",
-    "Rs": "INR PKR LKR NPR MUR SCR",
-}
-
-
-@cache
-def may_be_one(ours: str, theirs: str) -> bool:
-    """A `$` may be USD, or the currency of a bare number. Neither is taken for JPY."""
-    return ours == theirs or any(
-        sign in _SHARING_A_SIGN and code in ("", *_SHARING_A_SIGN[sign].split())
-        for sign, code in ((ours, theirs), (theirs, ours))
-    )
 
 
 def in_one_currency(
@@ -42,7 +26,7 @@ def in_one_currency(
 
     def named(stated: str) -> str:
         """A shared sign is filled in too, if it can stand for that currency."""
-        is_vague = stated in _SHARING_A_SIGN and stated not in factors
+        is_vague = stated in SHARING_A_SIGN and stated not in factors
         return (
             default
             if default and (not stated or (is_vague and may_be_one(stated, default)))

@@ -4,7 +4,7 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.changes import NEW, REPRICED, RESTOCKED
-from dataset.normalize.currencies import may_be_one_currency
+from dataset.normalize.currency_signs import kept_currency
 from recsys.assortment.prices import overlap_table
 from recsys.matching import SAME, Matches
 
@@ -17,7 +17,7 @@ def beside_our_prices(events: pd.DataFrame, rival: Catalogue, matches: Matches) 
     `rival` is the right shop of `matches` before any conversion: our price is given for the
     rival's pack and in its currency, like the event's.
     """
-    overlap = overlap_table(matches)
+    overlap = overlap_table(matches).rename(columns={"variant": "variant_id"})
     same = overlap[overlap["relation"] == SAME]
     our_ids = same.drop_duplicates("id").set_index("id")["our_id"]
     shared = events[events["id"].isin(our_ids.index)]
@@ -27,10 +27,11 @@ def beside_our_prices(events: pd.DataFrame, rival: Catalogue, matches: Matches) 
         keys = pd.MultiIndex.from_arrays([shared["id"], variant_ids])
         return ours.reindex(keys).set_axis(shared.index)
 
-    whole = overlap.loc[overlap["variant_id"] == "", "id"]
+    # A pair that names no variant stands for all of them.
+    whole = same.loc[same["variant_id"] == "", "id"]
     our_price = price_for(shared["variant_id"].mask(shared["id"].isin(whole), ""))
     currency = rival.products["currency"].take(rival.rows_of(shared["id"])).set_axis(shared.index)
-    our_price = our_price.where(may_be_one_currency(currency, shared["currency"]))
+    our_price = our_price.where(kept_currency(currency, shared["currency"]))
     on_offer = shared["change"].isin([NEW, REPRICED, RESTOCKED]) & (shared["new_price"] > 0)
     depth = (1 - shared["new_price"] / our_price).clip(lower=0).round(4)
     return shared.assign(
@@ -45,8 +46,9 @@ def _our_prices(same: pd.DataFrame, rival: Catalogue) -> pd.Series:
     variants = rival.variants.rename(columns={"product_id": "id", "id": "variant_id"})
     products = rival.products[["id", "price"]].assign(variant_id="")
     prices = pd.concat([variants[products.columns], products]).drop_duplicates(_VARIANT)
-    # The ratio holds whatever the rate and the packs, and `difference` allows for both.
-    ratio = same["our_price"] / (same["our_price"] - same["difference"])
+    # Their price for as much as our pack holds. Its ratio to ours holds in any currency.
+    for_our_pack = same["price"].where(same["unit"] == "", same["our_price"] - same["difference"])
+    ratio = (same["our_price"] / for_our_pack).where(same["difference"].notna())
     pairs = same[_VARIANT].assign(ratio=ratio).merge(prices, on=_VARIANT)
     cheapest = pairs.drop(columns="variant_id").merge(products, on=["id", "price"])
     offers = pd.concat([pairs, cheapest], ignore_index=True)

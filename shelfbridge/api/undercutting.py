@@ -10,7 +10,8 @@ from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.location import Location
 from dataset.store import Store
-from recsys.assortment.prices import in_one_currency, price_caveats
+from recsys.assortment.currencies import in_one_currency
+from recsys.assortment.prices import price_caveats
 from recsys.assortment.undercutting import beside_our_prices
 from recsys.matching import match, within
 from shelfbridge.api.feedback import verdicts_for
