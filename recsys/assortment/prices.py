@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
+from dataset.normalize.currency_signs import may_be_one
 from dataset.normalize.quantities import AMOUNT
-from recsys.assortment.currencies import may_be_one
 from recsys.core.arrays import Ints, Mask
 from recsys.matching import SAME, UNSURE, Matches
 from recsys.matching.variants import ANY, NONE, OTHER_PACK, pack_sizes, variant_pairs
