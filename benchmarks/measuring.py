@@ -34,7 +34,8 @@ def of_command(*arguments: object, folder: Path | str | None = None) -> Usage:
 
 def of_python(*arguments: object, folder: Path | str | None = None) -> Usage:
     """Through a small parent process, because a child's peak memory starts from its parent's."""
-    command = [sys.executable, __file__, *map(str, arguments)]
+    # -P keeps the modules beside this one from hiding those of the standard library.
+    command = [sys.executable, "-P", __file__, *map(str, arguments)]
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:
