@@ -21,7 +21,7 @@ from recsys.purchases.kernels.history_sums import top_for_histories
 class HistoryWeights(Parameters):
     """The weight of each item of a history."""
 
-    ageing: float = Field(0.25, ge=0, le=4, description="Decay by baskets since, to this power")
+    ageing: float = Field(0.5, ge=0, le=4, description="Decay by baskets since, to this power")
     rarity: float = Field(0, ge=0, le=4, description="Divide by its buyers, to this power")
 
     def histories(self, orders: Orders) -> sparse.csr_array:

@@ -56,7 +56,7 @@ def test_trend_boosts_what_sells_now(score):
     assert ranking(related(orders, score=score, parameters={"trend": 1}), "a")[0] == "new"
 
 
-TABLE = pd.DataFrame({"item": ["a", "b"], "related_item": ["for a", "for b"], "score": [1.1, 1.0]})
+TABLE = pd.DataFrame({"item": ["a", "b"], "related_item": ["for a", "for b"], "score": [1.2, 1.0]})
 
 
 def first_for(orders, **parameters):
