@@ -46,7 +46,7 @@ class TypeConfig(Parameters):
         description="The same on their mean over a category",
     )
     min_novelty: float = Field(0.25, description="Probability above which a product is new")
-    min_shelf_novelty: float = Field(0.4, description="The same for a rival's category")
+    min_shelf_novelty: float = Field(0.25, description="The same for a rival's category")
     min_rate: float = Field(0.4, description="Our use of a familiar head noun, beside 1 for theirs")
     consensus: float = Field(0.75, description="Share of a head noun's products that sways all")
 
