@@ -5,11 +5,12 @@ from typing import Annotated
 from typer import Context, Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.comparing import Categories, Currency, Encodings, Feedback
+from shelfbridge.cli.comparing import Categories, Currency, Feedback
 from shelfbridge.cli.options import (
     Columns,
     Db,
     Encoder,
+    Encodings,
     Jobs,
     OutFile,
     Parameters,

@@ -8,7 +8,8 @@ import Stemmer
 from dataset.product import CATEGORY_SEPARATOR
 from recsys.assortment.types.lexicon import SYNONYMS
 
-_STEMMER = Stemmer.Stemmer("english")
+_WORD, _IGNORED = re.compile(r"\w+"), re.compile(r"\b[-'’]\b|\band\b")
+_STEMMER = Stemmer.Stemmer("english", 0)  # its own cache is slower than stemming
 _SYNONYM_STEMS = {_STEMMER.stemWord(word): _STEMMER.stemWord(to) for word, to in SYNONYMS.items()}
 _PLURAL_RULES = (
     (r"(wear|ware|ing|llery|lry|ture|ment|gerie|keup|care|media|[^s]s|[^a-z])$", r"\1"),
@@ -23,9 +24,9 @@ _PLURAL_RULES = (
 @lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, number, punctuation, spacing or a synonym."""
-    words = re.findall(r"\w+", re.sub(r"(?<=\w)[-'’](?=\w)", "", name.casefold()))
-    singular = [re.sub(r"(?<=[lr])ves$", "f", word) for word in words if word != "and"]
-    return "".join(_SYNONYM_STEMS.get(stem, stem) for stem in _STEMMER.stemWords(singular))
+    words = _WORD.findall(_IGNORED.sub("", name.casefold()))
+    singular = [word[:-3] + "f" if word.endswith(("lves", "rves")) else word for word in words]
+    return "".join([_SYNONYM_STEMS.get(stem, stem) for stem in _STEMMER.stemWords(singular)])
 
 
 def kinds(name: str) -> list[str]:
