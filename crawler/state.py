@@ -13,6 +13,7 @@ import pyarrow as pa
 from crawler.coverage import MONITORED
 from crawler.exceptions import Cause, Dropped, Stopped
 from crawler.pages.deduplication import ProductIndex, is_url
+from crawler.variant_pages import base_title
 from dataset.catalogue import Catalogue
 from dataset.columns import is_filled
 from dataset.product import CATEGORY_SEPARATOR, Product, Variant
@@ -95,7 +96,7 @@ class CrawlState:
             self.previous[product_id] = stored
         resumed = products[products["id"].isin(done)][["id", "title", "related", "related_kinds"]]
         for product_id, title, targets, kinds in resumed.itertuples(index=False):
-            self.index.add(product_id, title, done[product_id])
+            self.index.add(product_id, base_title(title), done[product_id])
             self._add_links(product_id, tuple(targets), tuple(kinds))
             self.saved[product_id] = self.previous[product_id]
         self.resumed = len(resumed)

@@ -6,8 +6,11 @@ from dataclasses import replace
 from itertools import takewhile
 from urllib.parse import urlsplit
 
+from crawler.config import EXTRACTION
+from crawler.pages.headings import word_overlap, words
 from crawler.pages.urls import page_key, variant_key, variant_parameters
 from dataset.normalize.options import variant_with
+from dataset.normalize.quantities import split_quantities
 from dataset.product import Product, Variant
 
 _NAMES_NO_OPTION = re.compile(r"variant|variation", re.IGNORECASE)
@@ -16,6 +19,18 @@ _NAMES_NO_OPTION = re.compile(r"variant|variation", re.IGNORECASE)
 def page_of(variant: Variant) -> str:
     """The path and query of a variant's own page; empty if it has none."""
     return variant.id.partition("#")[0] if variant.id.startswith("/") else ""
+
+
+def base_title(title: str) -> str:
+    """Without its quantities, in which a product's variants differ."""
+    return split_quantities(title)[1].strip() or title
+
+
+def are_alike(title: str, other: str) -> bool:
+    """Whether they may be the titles of one product, or of two of its variants."""
+    title, other = base_title(title), base_title(other)
+    shorter, longer = sorted((words(title), words(other)), key=len)
+    return shorter <= longer or word_overlap(title, other) >= EXTRACTION.variant_overlap
 
 
 def merge_pages(pages: Mapping[str, Product], unread: Iterable[Variant] = ()) -> Product:

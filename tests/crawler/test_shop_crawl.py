@@ -85,7 +85,7 @@ def test_variant_pages_make_one_product_in_any_order_and_a_lost_one_changes_noth
 ):
     def page(size, price):
         canonical = '<link rel=canonical href="/oil">'
-        return product_page(f"Cold pressed argan oil {size}", f"A{price}", price, canonical)
+        return product_page(f"Oil {size}", f"A{price}", price, canonical)
 
     pages = {
         "/oil": page("250 ml", 10),

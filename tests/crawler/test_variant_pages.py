@@ -5,7 +5,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.variant_pages import merge_pages
+from crawler.variant_pages import are_alike, merge_pages
 from dataset.product import Product, Variant
 
 URL = "https://shop.example/oil"
@@ -28,6 +28,12 @@ def test_each_offer_is_one_variant_whatever_the_order(urls):
         ("/oil-500", "500 ml", 18),
         ("/oil?size=XL", "XL", 30),
     ]
+
+
+def test_titles_are_compared_without_their_quantities():
+    assert are_alike("Shampoo 250 ml", "Shampoo, 1 l")
+    assert are_alike("Aeron", "Aeron in mineral grey")
+    assert not are_alike("Shampoo 250 ml", "Honey 250 ml")
 
 
 def test_pages_that_show_the_same_add_nothing():

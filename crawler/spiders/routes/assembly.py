@@ -3,15 +3,13 @@
 from dataclasses import dataclass, field, replace
 from urllib.parse import urljoin
 
-from crawler.config import EXTRACTION
 from crawler.exceptions import Cause, Dropped
 from crawler.locales import locale_of
 from crawler.pages.deduplication import is_url
-from crawler.pages.headings import word_overlap
 from crawler.pages.product_page import parse_product
 from crawler.pages.urls import clean_url, page_key, variant_key, variant_url
 from crawler.session import Session
-from crawler.variant_pages import merge_pages, page_of
+from crawler.variant_pages import are_alike, base_title, merge_pages, page_of
 from dataset.product import Product, Variant
 
 
@@ -41,7 +39,9 @@ class ProductAssembler:
         pages = await self._with_canonical_page(shown, url)
         first_url, first = next(iter(pages.items()))
         first = self._with_stored_id(first, first_url)
-        unique = self._state.index.deduplicate(first, first_url, asked, url)
+        named = replace(first, title=base_title(first.title))
+        unique = self._state.index.deduplicate(named, first_url, asked, url)
+        unique = unique and replace(unique, title=first.title)
         product_id = unique.id if unique else self._state.index.id_at(url) or first.id
         self._first_pages.setdefault(product_id, first_url if unique else "")
         stored = self._state.previous.get(product_id)
@@ -76,7 +76,7 @@ class ProductAssembler:
                 canonical,
             )
             return {url: replace(alone, id=canonical) if is_shared else alone}
-        if not _are_alike(main.title, shown.title):
+        if not are_alike(main.title, shown.title):
             return {url: alone}
         self.keys_read.add(variant_key(canonical))
         return {main_url: main, url: shown}
@@ -96,7 +96,7 @@ class ProductAssembler:
             if (
                 stored_id
                 and stored_id in previous
-                and _are_alike(previous[stored_id].title, product.title)
+                and are_alike(previous[stored_id].title, product.title)
             ):
                 return replace(product, id=stored_id)
         return product
@@ -130,7 +130,3 @@ class ProductAssembler:
         if product := page.parse(parse_product):
             return variant_url(page.url), product
         raise page.why_no_product(url)
-
-
-def _are_alike(title: str, other: str) -> bool:
-    return title == other or word_overlap(title, other) >= EXTRACTION.variant_overlap
