@@ -7,6 +7,9 @@ from crawler.pages.guards import parse_html
 from crawler.pages.notices import is_maintenance_page, is_soft_404
 from crawler.removals import gone_products
 from crawler.state import CrawlState, StoredProduct
+from dataset.catalogue import Catalogue
+from dataset.product import Product
+from dataset.store import RunState, Store
 
 FEW, SEVERAL, MOST = 2, 5, 30
 
@@ -64,3 +67,14 @@ def test_links_that_have_lost_most_of_a_shop_are_no_evidence():
 def test_notices(html, expected):
     page = parse_html(html)
     assert (is_soft_404(page, ""), is_maintenance_page(page, "")) == expected
+
+
+@pytest.mark.parametrize(("complete", "gone"), [(True, set()), (False, {"a", "b"})])
+def test_the_store_drops_only_unseen_products_that_a_crawl_names(location, complete, gone):
+    products = [Product(name, name) for name in "abc"]
+    with Store(location, create=True) as store:
+        for seen in (products, products[:1]):
+            run = store.start_run("shop", "crawl")
+            store.save(run, Catalogue.from_products("shop", seen))
+            store.finish_run(run, RunState.FINISHED, complete=complete, gone=gone)
+        assert set(store.load("shop").ids) == {"a", "b", "c"} - (gone - {"a"})
