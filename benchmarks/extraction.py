@@ -1,17 +1,21 @@
 """The extractor on saved pages: its F1 for each field, and its speed beside extruct's.
 
-python -m benchmarks.extraction FOLDER [--panels LABELS.json]
+python -m benchmarks.extraction FOLDER [--blank-metadata] [--blank-headings] [--panels LABELS.json]
 
 FOLDER holds NAME.gz for each NAME in its expected.json, which gives a page's `url` and the
 accepted values of its labelled fields. LABELS.json gives the products in each page's panels.
+--blank-metadata scores the pages without their JSON-LD, microdata and Open Graph product tags.
+--blank-headings scores how many links of named panels are found once the names are gone.
+Scores are given for all pages, and for the third of the hosts that is held out from tuning.
 """
 
 import gzip
 import json
 import re
 import time
+import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,15 +23,28 @@ from urllib.parse import unquote, urlsplit
 
 import extruct  # type: ignore[import-untyped]
 import typer
+from lxml import etree
+from parsel import Selector
 from w3lib.encoding import html_to_unicode
 
-from crawler.pages.dom import Page
+from crawler.pages import vocabulary
+from crawler.pages.dom import UNKNOWN_HOST, Page
 from crawler.pages.guards import UnreadableError, parse_html
-from crawler.pages.product_page import extract_product
+from crawler.pages.headings import main_heading
+from crawler.pages.panels import extract_named_panels, extract_panels
+from crawler.pages.product_page import extract_product, parse_product
 from crawler.pages.saved import read_page
+from crawler.pages.urls import page_key
 from dataset.product import Product
 
 _SYNTAXES = ["json-ld", "microdata", "opengraph"]
+_METADATA = re.compile(
+    rb"""<script[^>]*ld\+json.*?</script>"""
+    rb"""|<meta[^>]*["'](?:product:|og:(?:price|brand|availability|type))[^>]*>"""
+    rb"""|\sitem(?:scope|type|prop)\b(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+))?""",
+    re.IGNORECASE | re.DOTALL,
+)
+_PANEL_NAMES = re.compile("|".join(name.pattern for name in vocabulary.PANEL_NAMES.values()))
 
 
 def read(content: bytes) -> Product | None:
@@ -36,8 +53,13 @@ def read(content: bytes) -> Product | None:
     return None
 
 
+def parsed(content: bytes) -> Selector:
+    return parse_html(html_to_unicode(None, content)[1])
+
+
 READERS: dict[str, Callable[[bytes], object]] = {
     "Shelfbridge": read,
+    "Shelfbridge, with a copy": lambda content: parse_product(parsed(content), UNKNOWN_HOST),
     "extruct": lambda content: extruct.extract(content, errors="ignore"),
     "extruct, three syntaxes": lambda content: extruct.extract(
         content, errors="ignore", syntaxes=_SYNTAXES
@@ -69,8 +91,7 @@ def panel_scores(
 
     right = answered = labelled = 0
     for name, urls in labels.items():
-        selector = parse_html(html_to_unicode(None, pages[name])[1])
-        product = extract_product(Page(selector, expected[name]["url"]), expected=True)
+        product = extract_product(Page(parsed(pages[name]), expected[name]["url"]), expected=True)
         found, true = (
             set(map(last_step, product.related if product else ())),
             set(map(last_step, urls)),
@@ -81,20 +102,73 @@ def panel_scores(
     return f"{labelled} links: precision {right / answered:.3f}, recall {right / labelled:.3f}"
 
 
-def main(folder: Path, panels: Path | None = None) -> None:
-    expected = json.loads((folder / "expected.json").read_text())
-    pages = {name: gzip.decompress((folder / f"{name}.gz").read_bytes()) for name in expected}
+def without_panel_names(selector: Selector) -> Selector:
+    """As if its headings and classes were in a language that the vocabulary lacks."""
+    for node in selector.root.iter(etree.Element):
+        for key in {"class", "id"}.intersection(node.attrib):
+            if _PANEL_NAMES.search(value := node.get(key).lower()):
+                node.set(key, _PANEL_NAMES.sub("block", " ".join(value.split())))
+    for part in selector.root.xpath("//text()[not(parent::script)][string-length() < 300]"):
+        phrase = " ".join(part.lower().replace("’", "'").split()).strip(".:…! ")
+        if any(heading.search(phrase) for heading in vocabulary.PANEL_HEADINGS.values()):
+            setattr(part.getparent(), "tail" if part.is_tail else "text", "Lorem ipsum")
+    return selector
+
+
+def shape_scores(pages: dict[str, bytes], expected: dict[str, Any]) -> str:
+    def links(extract: Callable[..., Iterable[str]], selector: Selector, url: str) -> set[str]:
+        page = Page(selector, url)
+        return set(map(page_key, extract(page, main_heading(page, []))))
+
+    total = Counter[str]()
+    for name, content in pages.items():
+        url, blanked = expected[name]["url"], without_panel_names(parsed(content))
+        named = links(extract_named_panels, parsed(content), url)
+        found = links(extract_panels, blanked, url)
+        left = links(extract_named_panels, blanked, url)
+        total.update(named=len(named), found=len(found & named), left=len(left & named))
+        total.update(others=len(found - named))
+    return (
+        f"{total['named']} links: recall {total['found'] / total['named']:.3f} "
+        f"({total['left'] / total['named']:.3f} without shapes), and {total['others']} other links"
+    )
+
+
+def speeds(pages: list[bytes]) -> dict[str, float]:
+    """Pages a CPU second. The readers take turns, so that a busy machine slows all alike."""
     seconds = dict.fromkeys(READERS, 0.0)
-    for content in pages.values():
+    for content in pages:
         for name, reader in READERS.items():
             start = time.process_time()
             reader(content)
             seconds[name] += time.process_time() - start
-    for name, spent in seconds.items():
-        print(f"{name:24} {len(pages) / spent:6.1f} pages a CPU second")
-    print("F1", field_scores(pages, expected))
+    return {name: len(pages) / spent for name, spent in seconds.items()}
+
+
+def is_held_out(url: str) -> bool:
+    return zlib.crc32((urlsplit(url).hostname or "").encode()) % 3 == 0
+
+
+def main(
+    folder: Path,
+    panels: Path | None = None,
+    blank_metadata: bool = False,
+    blank_headings: bool = False,
+) -> None:
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    pages = {name: gzip.decompress((folder / f"{name}.gz").read_bytes()) for name in expected}
+    if blank_metadata:
+        pages = {name: _METADATA.sub(b"", content) for name, content in pages.items()}
+    elif not blank_headings:
+        for name, speed in speeds(list(pages.values())).items():
+            print(f"{name:24} {speed:6.1f} pages a CPU second")
+    held_out = {name: page for name, page in pages.items() if is_held_out(expected[name]["url"])}
+    for label, part in (("All", pages), ("Held out", held_out)):
+        scores = (shape_scores if blank_headings else field_scores)(part, expected)
+        print(f"{label}, {len(part)} pages:", scores)
     if panels:
-        print("Panels,", panel_scores(pages, expected, json.loads(panels.read_text())))
+        labels = json.loads(panels.read_text(encoding="utf-8"))
+        print("Panels,", panel_scores(pages, expected, labels))
 
 
 if __name__ == "__main__":

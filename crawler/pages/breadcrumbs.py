@@ -2,8 +2,9 @@
 
 import re
 
+from crawler.config import EXTRACTION
 from crawler.pages import vocabulary
-from crawler.pages.dom import Page, attribute, select, text
+from crawler.pages.dom import Page, attribute, links_in, text
 from crawler.pages.headings import words
 from crawler.pages.structured_data import Item, first, of_type
 from crawler.pages.urls import page_key
@@ -33,7 +34,7 @@ def schema_crumbs(items: list[Item]) -> list[tuple[str, str]]:
 
 def _from_markup(page: Page) -> list[tuple[str, str]]:
     for trail in page.select(class_="breadcrumb", id="breadcrumb", aria_label="breadcrumb"):
-        links = select(trail, "a[href]")
-        if 0 < len(links) < 10 and trail.tag != "body":
+        links = links_in(trail)
+        if 0 < len(links) <= EXTRACTION.breadcrumb_links and trail.tag != "body":
             return [(text(link), attribute(link, "href")) for link in links]
     return []

@@ -5,10 +5,12 @@ the thousands of elements that are looked at is too slow.
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from functools import cache, cached_property
+from itertools import accumulate, chain, count
 from typing import Any
 
 from lxml import etree
@@ -25,7 +27,28 @@ UNKNOWN_HOST = "http://unknown.invalid"
 
 _TEXTS: Any = etree.XPath("descendant::text()", smart_strings=False, regexp=False)
 _INDEXED = "class id role itemprop itemtype itemscope aria-label data-brand"
+_HIDING_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
+_HIDING_CLASSES = {"hidden", "hide", "d-none", "is-hidden", "ng-hide", "invisible"}
+_SHOWN_ON_SOME_SCREENS = re.compile(r"(:|d-\w\w-)(block|flex|inline|grid|table)")
+_STREAMED = re.compile(r"S:\w+")  # React sends late parts hidden, and then moves them into place
 _ID_IN_QUERY = re.compile(r"\.(php|aspx?|jsp|cfm)\?|[?&](p|(products?|item)?_?id)=", re.I)
+
+
+class _ValueSearch:
+    """The distinct values of one attribute, as lines of one text."""
+
+    def __init__(self, nodes_by_value: dict[str, list[Node]]) -> None:
+        values = [value.lower().replace("\n", " ") for value in nodes_by_value]
+        self._nodes = list(nodes_by_value.values())
+        self._text = "\n".join(values)
+        self._ends = list(accumulate(len(value) + 1 for value in values))
+
+    def matching(self, pattern: str) -> list[list[Node]]:
+        if not pattern:
+            return self._nodes
+        # `re` finds each literal several times as fast as their alternation.
+        found = (re.finditer(part, self._text, re.MULTILINE) for part in pattern.split("|"))
+        return [self._nodes[bisect_right(self._ends, match.start())] for match in chain(*found)]
 
 
 class Page:
@@ -42,22 +65,26 @@ class Page:
         self.root: Node = deepcopy(selector.root) if copy else selector.root
         unread = ("script", "style", "template", "svg", etree.Comment)
         etree.strip_elements(self.root, *unread, with_tail=False)
-        self.positions: dict[Node, int] = {}
-        self._index: dict[Any, Any] = {name: defaultdict(list) for name in _INDEXED.split()}
-        for position, node in enumerate(self.root.iter()):
-            self.positions[node] = position
+        self.nodes = list(self.root.iter())
+        self.positions = dict(zip(self.nodes, count()))
+        self._by_tag: dict[object, list[Node]] = defaultdict(list)
+        index: dict[Any, Any] = {name: defaultdict(list) for name in _INDEXED.split()}
+        by_tag = self._by_tag
+        for node in self.nodes:
+            by_tag[node.tag].append(node)
             for key in node.keys():  # noqa: SIM118
-                if key in self._index:
-                    self._index[key][node.get(key)].append(node)
+                if key in index:
+                    index[key][node.get(key)].append(node)
+        self._values = {name: _ValueSearch(nodes) for name, nodes in index.items()}
         titles = self.select("title")
         self.title = next(map(text, titles), "")
         self.remove(titles)
         self.metas: dict[str, str] = {}
-        for meta in self.root.iter("meta"):
+        for meta in by_tag["meta"]:
             name = attribute(meta, "property") or attribute(meta, "name")
             self.metas.setdefault(name.lower(), attribute(meta, "content"))
         self._links: dict[str, str] = {}
-        for link in self.root.iter("link", "base"):
+        for link in by_tag["link"] + by_tag["base"]:
             self._links.setdefault(link.get("rel", link.tag).lower(), attribute(link, "href"))
         self._base = web_url(url, self._links.get("base")) or url
         self._destinations: dict[str, str] = {}
@@ -66,14 +93,12 @@ class Page:
         """What matches any CSS selector, or has a pattern in one of the indexed attributes.
 
         `class_="price|prix"` is `[class*=price i], [class*=prix i]`, which XPath is slow at.
+        Bare tag names are indexed too. A pattern may have `|` at its top level only.
         """
-        tags = [query for query in css if query.isalnum()]
-        found = set(self.root.iter(*tags) if tags else ())
-        found.update(*(select(self.root, query) for query in css if query not in tags))
+        found: set[Node] = set()
+        found.update(*(self._by_tag[q] if q.isalnum() else select(self.root, q) for q in css))
         for name, pattern in patterns.items():
-            values = self._index[name.strip("_").replace("_", "-")]
-            search = re.compile(pattern).search
-            found.update(*(nodes for value, nodes in values.items() if search(value.lower())))
+            found.update(*self._values[name.strip("_").replace("_", "-")].matching(pattern))
         return sorted(filter(self.positions.__contains__, found), key=self.positions.__getitem__)
 
     def remove(self, nodes: Iterable[Node]) -> None:
@@ -127,6 +152,11 @@ def _compiled(css: str) -> etree.XPath:
     return etree.XPath(css2xpath(css), regexp=False)
 
 
+def links_in(node: Node) -> list[Node]:
+    """`select(node, "a[href]")` in a third of the time."""
+    return [link for link in node.iter("a") if link.get("href") is not None]
+
+
 def lines(node: Node) -> list[str]:
     """The text in an element, a line for each block."""
     if not len(node):
@@ -145,7 +175,11 @@ def raw_text(node: Node) -> str:
 
 def fragments(node: Node) -> list[str]:
     """The pieces of text between the tags in an element."""
-    return list(filter(None, map(str.strip, _TEXTS(node) if len(node) else [node.text or ""])))
+    return list(filter(None, map(str.strip, text_nodes(node))))
+
+
+def text_nodes(node: Node) -> list[str]:
+    return _TEXTS(node) if len(node) else [node.text or ""]
 
 
 def attribute(node: Node, name: str) -> str:
@@ -154,9 +188,29 @@ def attribute(node: Node, name: str) -> str:
 
 def names(node: Node) -> str:
     """An element's id and classes."""
-    return f"{attribute(node, 'id')} {attribute(node, 'class')}".lower()
+    return f"{node.get('id', '')} {node.get('class', '')}".lower()
 
 
 def ancestors(node: Node) -> Iterator[Node]:
     """From the parent outwards, short of the body."""
     return (parent for parent in node.iterancestors() if parent.tag not in ("body", "head", "html"))
+
+
+def levels_apart(node: Node, other: Node) -> int:
+    """How many steps outwards from `node` the element is that holds both."""
+    holders = {other, *other.iterancestors()}
+    return next(
+        n for n, holder in enumerate(chain([node], node.iterancestors())) if holder in holders
+    )
+
+
+def is_hidden(node: Node) -> bool:
+    """By the element's own markup. Text for screen readers repeats what is shown, and is not."""
+    classes = attribute(node, "class")
+    return (
+        (node.get("hidden") is not None and not _STREAMED.fullmatch(attribute(node, "id")))
+        or bool(_HIDING_STYLE.search(attribute(node, "style")))
+        or not (
+            _HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWN_ON_SOME_SCREENS.search(classes)
+        )
+    )

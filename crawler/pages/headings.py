@@ -3,13 +3,13 @@
 import re
 
 from crawler.config import EXTRACTION
-from crawler.pages.dom import Node, Page, attribute, raw_text, select, text
+from crawler.pages.dom import Node, Page, attribute, raw_text, text
 from crawler.pages.structured_data import plain
 
 _SEPARATOR = re.compile(r"\s+[|–—·•»]\s+|\s+-\s+|\s*::\s*")
 _PRODUCT_NAME = "producttitle"
-_HEADINGS = ("h1", "h2:is([class*=product i], [itemprop=name])")
 _MAX_CANDIDATES = 30
+_MAX_NAMED = 200
 
 
 def words(phrase: str) -> set[str]:
@@ -27,11 +27,17 @@ def main_heading(page: Page, schema_names: list[str]) -> Node | None:
     titles = [page_title(page), page.title, *schema_names[:1]]
     site = page.metas.get("og:site_name", "")
     scored = []
-    for node in page.select(*_HEADINGS, id=_PRODUCT_NAME)[:_MAX_CANDIDATES]:
+    found = page.select("h1", "h2", id=_PRODUCT_NAME)
+    named = page.select(id=_PRODUCT_NAME)
+    for node in [node for node in found if _is_heading(node) or node in named][:_MAX_CANDIDATES]:
         heading = text(node)
         score = sum(word_overlap(heading, title) for title in titles)
-        if heading and word_overlap(heading, site) < 1 and (node.tag == "h1" or score > 1):
-            scored.append((score + (node.tag != "h2") / 4, node))
+        if (
+            heading
+            and word_overlap(heading, site) < 1
+            and (node.tag == "h1" or score > EXTRACTION.subheading_overlap)
+        ):
+            scored.append((score + (node.tag != "h2") * EXTRACTION.h1_bonus, node))
     return max(scored, key=lambda pair: pair[0])[1] if scored else _named_like_the_page(page)
 
 
@@ -60,10 +66,15 @@ def product_title(page: Page, node: Node | None, declared: str) -> str:
     return title if is_fuller and not _SEPARATOR.search(title) else heading
 
 
+def _is_heading(node: Node) -> bool:
+    is_named = "product" in attribute(node, "class").lower() or node.get("itemprop") == "name"
+    return node.tag == "h1" or (node.tag == "h2" and is_named)
+
+
 def _name_in(heading: Node) -> str:
     """A heading may hold a subtitle beside the name. A guess at one is trusted with no name."""
     named = [node for node in heading.iter() if _PRODUCT_NAME in attribute(node, "id").lower()]
-    is_heading = any(select(heading, css) for css in _HEADINGS)
+    is_heading = any(map(_is_heading, heading.iter("h1", "h2")))
     return text(named[0]) if named else text(heading) if is_heading else ""
 
 
@@ -86,7 +97,8 @@ def _named_like_the_page(page: Page) -> Node | None:
     """For a page without headings: the element that repeats the most of its title."""
     title = words(page_title(page))
     found = (
-        (words(raw_text(node)), node) for node in page.select("h2", "h3", class_="name|title")[:200]
+        (words(raw_text(node)), node)
+        for node in page.select("h2", "h3", class_="name|title")[:_MAX_NAMED]
     )
     repeats = [(len(said), node) for said, node in found if said and said <= title]
     return max(repeats, key=lambda pair: pair[0], default=(0, None))[1]

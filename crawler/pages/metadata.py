@@ -26,7 +26,6 @@ Fields = dict[str, Any]
 
 PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "Vehicle", "Car")
 _TILE_LINKS = "a[href]:has(img, [itemprop=name]), [itemprop=name] a, a[itemprop=name]"
-_NOT_A_NAME = re.compile(r"://|^\$[a-z{]|\{\{")  # a URL, or a template that was never filled in
 
 
 def products_among(items: list[Item]) -> list[Item]:
@@ -139,4 +138,4 @@ def _product_id(items: list[Item]) -> str:
 
 def _name(maker: Any) -> str:
     name = (first(maker, "name") or plain(maker)).rpartition(": ")[2]
-    return name if re.search(r"\w", name) and not _NOT_A_NAME.search(name) else ""
+    return name if re.search(r"\w", name) else ""

@@ -7,9 +7,8 @@ from parsel import Selector
 from crawler.pages import vocabulary
 
 _WITHDRAWN = re.compile(
-    r"no longer (available|sold|exists)|discontinued|does(n.t| not) exist|(can.?t|cannot|could(n.t|"
-    r" not)) (be )?f(i|ou)nd|nicht mehr (verfügbar|erhältlich)|n.(est|existe) plus|non trovat"
-    r"|niet gevonden|não encontrad"
+    r"no longer (available|sold|exists)|discontinued|does(n.t| not) exist"
+    r"|nicht mehr (verfügbar|erhältlich)|n.(est|existe) plus"
 )
 _MAINTENANCE = re.compile(
     r"(for|under|scheduled|site|en) maintenance|maintenance (mode|in progress)|^maintenance\b\W*$"

@@ -15,7 +15,7 @@ def platform_id(page: Page) -> str:
     """Empty for any other page."""
     if any(name.startswith("shopify-") for name in page.metas):
         return shopify_handle(page.canonical_url)
-    classes = " ".join(attribute(body, "class") for body in page.root.iter("body"))
+    classes = " ".join(attribute(body, "class") for body in page.select("body"))
     post = _POST_ID.search(classes) if "single-product" in classes else None
     return post[1] if post else ""
 

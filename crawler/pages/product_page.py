@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
 from parsel import Selector
 
+from crawler.config import EXTRACTION
 from crawler.pages import vocabulary
+from crawler.pages.brands import choose_brand
 from crawler.pages.breadcrumbs import breadcrumbs
 from crawler.pages.dom import Page, text
 from crawler.pages.guards import cpu_time_limit
@@ -16,10 +19,10 @@ from crawler.pages.metadata import Fields, from_open_graph, from_schema, own_ite
 from crawler.pages.offers import Prices
 from crawler.pages.panels import extract_panels, schema_links
 from crawler.pages.platforms import platform_id
+from crawler.pages.prices import ShownPrice
 from crawler.pages.structured_data import first, json_ld, microdata, plain
 from crawler.pages.visible import VisibleProduct
 from dataset.normalize.barcodes import find_gtin
-from dataset.normalize.numbers import currency_of, find_price
 from dataset.product import CATEGORY_SEPARATOR, Product
 
 _PLACEHOLDERS = {"", "0", "-", "n/a", "na", "none", "null", "undefined", "unknown", "default"}
@@ -55,12 +58,18 @@ def extract_product(page: Page, *, expected: bool = False) -> Product | None:
         _PRODUCT_TYPE.fullmatch(page.metas.get("og:type", "")),
         expected and page.has_url and _PRODUCT_URL.search(page.canonical_url),
     ]
-    if not title or not (any(declared) or (heading is not None and visible.offers_something())):
+    reach = EXTRACTION.fragments_checked if "price" in fields else EXTRACTION.fragments_after
+    shown = ShownPrice(visible, fields.get("currency", ""), reach)
+    is_offered = heading is not None and (
+        any(declared) or shown.prices.price or visible.offers_something()
+    )
+    if not title or not (any(declared) or is_offered):
         return None
     if not own and vocabulary.NOT_FOUND.search(title.lower()):
         return None
 
     fields["title"] = title
+    fields |= _price_fields(fields, shown)
     # The number that shoppers can quote outranks one that only machines see.
     fields |= _known({"sku": visible.code("sku")})
     for name, find in _fallbacks(page, visible, fields).items():
@@ -68,6 +77,7 @@ def extract_product(page: Page, *, expected: bool = False) -> Product | None:
             fields |= _known({name: find()})
     links = schema_links(page, own) | links
     path = breadcrumbs(page, items, title) or re.split(r"\s*>\s*", first(own, "category"))
+    fields["brand"] = choose_brand(visible, fields.get("brand", ""), title, list(path))
     fields["id"] = platform_id(page) or fields.get("id") or page.canonical_url
     return Product(
         **fields,
@@ -86,6 +96,17 @@ def _known(fields: Fields) -> Fields:
     }
 
 
+def _price_fields(fields: Fields, shown: ShownPrice) -> Fields:
+    declared = Prices(fields.get("price"), fields.get("list_price"))
+    prices = shown.corrected(declared) if declared.price else shown.prices
+    variants = (
+        replace(variant, **prices._asdict()) if variant.price == declared.price else variant
+        for variant in fields.get("variants", ())
+    )
+    currency = fields.get("currency") or shown.currency
+    return prices._asdict() | {"currency": currency, "variants": tuple(variants)}
+
+
 def _fallbacks(page: Page, visible: VisibleProduct, fields: Fields) -> dict[str, Callable[[], Any]]:
     """Reading what is shown is slow, so it is done only for the fields that are still missing."""
     return {
@@ -93,9 +114,6 @@ def _fallbacks(page: Page, visible: VisibleProduct, fields: Fields) -> dict[str,
             visible.description()
             or plain(page.metas.get("og:description") or page.metas.get("description"))
         ),
-        "brand": lambda: visible.brand(fields["title"]),
-        "price": lambda: find_price(visible.price_text),
-        "currency": lambda: currency_of(visible.price_text),
         "sku": lambda: visible.marked_sku() or fields.get("id") or _code_in_url(page),
         "gtin": lambda: find_gtin(visible.code("gtin")),
         "model": lambda: visible.code("model"),

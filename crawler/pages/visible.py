@@ -8,7 +8,6 @@ from itertools import chain, islice, pairwise, takewhile
 from typing import Any
 
 from lxml import etree
-from price_parser import Price
 
 from crawler.config import EXTRACTION
 from crawler.pages import vocabulary
@@ -19,17 +18,17 @@ from crawler.pages.dom import (
     attribute,
     fragments,
     lines,
-    names,
+    links_in,
     raw_text,
     select,
     text,
+    text_nodes,
 )
-from crawler.pages.headings import words
-from crawler.pages.urls import page_key
-from dataset.normalize.numbers import find_count, find_price, find_rating
+from crawler.pages.tiles import has_picture, targets
+from dataset.normalize.numbers import find_count, find_rating
 
 _MAX_CANDIDATES = 150
-_HOLDING: Any = etree.XPath("descendant::text()[contains(., $word)]/..")
+_HOLDER: Any = etree.XPath("descendant::text()[$number]/..", regexp=False)
 _AFTER_LABEL = r" ?[:#：]+\s*|\n[:\s]*|(?<=#)| (?=\S*\d\S*\n)"
 _LABELLED = {
     field: re.compile(rf"\n(?:{label.pattern})(?:{_AFTER_LABEL})(?P<value>.{{1,60}})(?=\n)")
@@ -41,17 +40,8 @@ _REVIEWS = re.compile(
     r"(\d[\d,.]*) (?:customer )?(?:reviews?|ratings?|bewertungen|avis|opiniones)\b"
 )
 _MAX_LABELS = 10
-_BUTTONS = ("button", "input[type=submit]", "a:is([class*=utton], [class*=btn], [class*=Btn])")
-_PRICE_CLASSES = "price|preis|prix"
-_NOT_THE_PRICE = re.compile(
-    r"(?<![a-z])(old|was|compare|strike\w*|rrp|msrp|original|before|previous|cross(ed)?|line-through"
-    r"|sav(e|ings?)|shipping|delivery|tax|unit|per|installments?|mini-?cart|filter|hidden|hide)(?![a-z])"
-    r"|(old|list|was)[-_]?price|price[-_]?old"
-)
-_MONEY = re.compile(r"(?:[$€£¥₹]|USD|EUR|GBP) ?\d[\d.,]*|\d[\d., ]* ?(?:[€₽]|USD|EUR|zł|Kč|kr\b)")
-_PRICE_LABEL = re.compile(
-    r"\W*((our|sale|your) )?(price|now|from|only|preis|prix|pre[cç]i?o|usd)?\W*"
-)
+_MAX_SIBLINGS = 10
+_BUTTON_CLASSES = "button|btn"
 
 
 class VisibleProduct:
@@ -64,65 +54,66 @@ class VisibleProduct:
 
     def nearby(self, *css: str, **patterns: str) -> list[Node]:
         """The matches after the heading, and then those just before it in the same block."""
-        found, position = self.page.select(*css, **patterns), self.page.positions.__getitem__
+        return self._nearest(self.page.select(*css, **patterns))
+
+    def _nearest(self, found: list[Node]) -> list[Node]:
+        position = self.page.positions.__getitem__
         start = bisect_left(found, position(self.heading[0]), key=position) if self.heading else 0
-        block = set(self.around[1:4])
+        block = set(self.around[1 : 1 + EXTRACTION.heading_depth])
         before = takewhile(lambda n: not block.isdisjoint(ancestors(n)), reversed(found[:start]))
-        candidates = [*found[start : start + _MAX_CANDIDATES], *islice(before, 5)]
+        candidates = [
+            *found[start : start + _MAX_CANDIDATES],
+            *islice(before, EXTRACTION.candidates_before),
+        ]
         return [node for node in candidates if node not in self.around]
 
     def is_own(self, phrase: str) -> bool:
         """Whether the page says it anywhere but on other products' tiles."""
-        longest = max(re.split(r"[\s\x00-\x1f\ufffe\uffff]", phrase), key=len)
-        holders = _HOLDING(self.page.root, word=longest)[:_MAX_CANDIDATES] if longest else []
-        return not holders or not all(map(self.in_tile, holders))
+        longest = max(phrase.split(), key=len, default="")
+        numbers = [n for n, part in enumerate(self._text_nodes, 1) if longest in part]
+        holders = (_HOLDER(self.page.root, number=n)[0] for n in numbers[:_MAX_CANDIDATES])
+        return not (longest and numbers) or not all(map(self.in_tile, holders))
 
     def in_tile(self, node: Node) -> bool:
         for holder in islice(ancestors(node), EXTRACTION.tile_depth):
             characters = sum(map(len, fragments(holder)))
             if holder in self.around or characters > EXTRACTION.tile_characters:
                 return False
-            links = select(holder, "a[href]")
-            if holder.tag not in ("a", "li", "article", "tr") and not _is_repeated(holder):
-                first = links[:1] if holder is node.getparent() else []
-                links = select(holder, "a[href]:has(img, h2, h3, h4), :is(h2, h3, h4) > a[href]")
-                links += [link for link in first if text(holder).startswith(text(link))]
-            if any(map(self.page.destination, links)):
+            if any(map(self.page.destination, self._tile_links(holder, node))):
                 return True
         return False
 
+    def _tile_links(self, holder: Node, node: Node) -> list[Node]:
+        """A tile pictures or names its product first. Later links may be badges or small print."""
+        links, position = links_in(holder), self.page.positions.__getitem__
+        is_item = holder.tag in ("a", "li", "article") or _is_repeated(holder)
+        if is_item and len(targets(holder)) <= EXTRACTION.link_targets and has_picture(holder):
+            return links
+        earlier = [link for link in links if position(link) <= position(node)]
+        if is_item or holder.tag == "tr" or not earlier:
+            return earlier
+        opens = raw_text(holder).strip().startswith(raw_text(earlier[0]).strip())
+        named = select(holder, "a[href]:has(img, h2, h3, h4), :is(h2, h3, h4) > a[href]")
+        first = earlier[:1] if opens and holder is node.getparent() else []
+        return first + [link for link in named if link in earlier]
+
+    def is_by_heading(self, node: Node) -> bool:
+        distances = (self.page.positions[node] - self.page.positions[h] for h in self.heading)
+        return any(abs(distance) <= EXTRACTION.heading_block for distance in distances)
+
     def offers_something(self) -> bool:
-        return bool(self.price_text or self.can_be_bought or self._is_sold_out or self.code("sku"))
-
-    @cached_property
-    def price_text(self) -> str:
-        """The first amount that is neither struck out nor on another product's tile."""
-        for node, written in chain(self._marked_amounts(), self._bare_amounts()):
-            holders = takewhile(lambda n: n not in self.around, (node, *islice(ancestors(node), 2)))
-            if not any(map(_is_struck, holders)) and not self.in_tile(node):
-                return written
-        return ""
-
-    def _marked_amounts(self) -> Iterator[tuple[Node, str]]:
-        prices = {"class_": _PRICE_CLASSES, "id": "price", "itemprop": "^price$"}
-        marked = set(self.page.select(**prices))
-        for node in self.nearby(**prices):
-            has_inner = any(n in marked and _is_amount(n) for n in node.iterdescendants())
-            if not has_inner and find_price(written := _amount_shown(node)):
-                yield node, written
-
-    def _bare_amounts(self) -> Iterator[tuple[Node, str]]:
-        for node in self.nearby("p", "span", "b", "strong", "td", "div", "font"):
-            written = "".join([node.text or "", *(child.tail or "" for child in node)]).strip()
-            money = _MONEY.search(written) if len(written) < 30 else None
-            if money and _PRICE_LABEL.fullmatch(written.replace(money[0], "").lower()):
-                yield node, money[0]
+        return bool(self.can_be_bought or self._is_sold_out or self.code("sku"))
 
     @cached_property
     def can_be_bought(self) -> bool:
-        for node in self.nearby(*_BUTTONS):
+        controls = self.page.select("button", "input", class_=_BUTTON_CLASSES)
+        for node in self._nearest(list(filter(_is_button, controls))):
             label = (text(node) or attribute(node, "value")).lower()
-            if len(label) < 40 and vocabulary.BUY.search(label) and not self.in_tile(node):
+            if (
+                len(label) < EXTRACTION.label_characters
+                and vocabulary.BUY.search(label)
+                and not self.in_tile(node)
+            ):
                 return True
         return False
 
@@ -140,19 +131,29 @@ class VisibleProduct:
 
     def description(self) -> str:
         for node in self.nearby(itemprop="^description$", id="description", class_="description"):
-            is_prose = node.tag not in ("a", "li", "button") and len(raw_text(node).split()) > 2
+            is_prose = (
+                node.tag not in ("a", "li", "button")
+                and len(raw_text(node).split()) >= EXTRACTION.description_words
+            )
             if is_prose and not self.in_tile(node):
                 return "\n".join(lines(node))
         return ""
 
     def labelled(self, field: str, is_valid: Callable[[str], object]) -> str:
         """The first value that follows a label, such as "Brand:", in running text or a table."""
-        for match in islice(_LABELLED[field].finditer(self._lower), _MAX_LABELS):
-            label = self._text[match.start() : match.start("value")]
-            value = self._text[match.start("value") : match.end("value")].strip("\u200e\u200f :")
+        for label, value in self._labelled(field, self._start, len(self.text)):
             if is_valid(value) and (self.is_own(value) or self.is_own(label)):
                 return value
         return ""
+
+    def labelled_earlier(self, field: str) -> Iterator[str]:
+        """The values before the heading, where filters and menus have such labels too."""
+        return (value for _, value in self._labelled(field, 0, self._start + 1))
+
+    def _labelled(self, field: str, start: int, end: int) -> Iterator[tuple[str, str]]:
+        for match in islice(_LABELLED[field].finditer(self._lower, start, end), _MAX_LABELS):
+            value = self.text[match.start("value") : match.end("value")].strip("\u200e\u200f :")
+            yield self.text[match.start() : match.start("value")], value
 
     def code(self, field: str) -> str:
         return self.labelled(field, _CODE.fullmatch)
@@ -161,36 +162,17 @@ class VisibleProduct:
         codes = map(text, self.nearby(itemprop="^sku$", class_=r"(?<!\S)sku(?!\S)|product-sku"))
         return next(filter(_CODE.fullmatch, codes), "")
 
-    def brand(self, title: str) -> str:
-        """A name with a label, or else one that the title confirms."""
-        if name := self.labelled("brand", _is_name):
-            return name
-        nodes = self.nearby(
-            data_brand="", class_="brand|vendor|manufacturer", id="brand", itemprop="^brand$"
-        )
-        marked = (
-            attribute(node, "data-brand") or attribute(node, "data-brand-name") or text(node)
-            for node in nodes
-            if not self.in_tile(node)
-        )
-        in_title = (name for name in marked if words(name) < words(title))
-        return next(filter(_is_name, chain(in_title, self._leads(title))), "")
-
-    def _leads(self, title: str) -> Iterator[str]:
-        """A title tends to start with the brand, and the page to link to that brand's products."""
-        starts = (title.casefold(), self.page.title.casefold())
-        for link in self.page.select("a[href]"):
-            name = raw_text(link).strip()
-            leads = any(start.startswith(f"{name.casefold()} ") for start in starts)
-            is_short = leads and len(name.split()) <= 3 and name != title
-            if is_short and page_key(self.page.destination(link)) != "/":
-                yield name
-
     def _search(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """In the first lines after the heading."""
-        lines = self._text.split("\n", EXTRACTION.nearby_lines)[: EXTRACTION.nearby_lines]
+        lines = self.text[self._start :].split("\n", EXTRACTION.nearby_lines)[
+            : EXTRACTION.nearby_lines
+        ]
         for line, following in pairwise([*lines, ""]):
-            match = pattern.search(f"{line} {following}".lower()) if len(line) < 60 else None
+            match = (
+                pattern.search(f"{line} {following}".lower())
+                if len(line) < EXTRACTION.line_characters
+                else None
+            )
             if match and match.start() < len(line) and self.is_own(line):
                 return match
         return None
@@ -200,55 +182,35 @@ class VisibleProduct:
         return bool(self._search(vocabulary.SOLD_OUT))
 
     @cached_property
-    def _text(self) -> str:
-        whole = "\n".join(fragments(self.page.root))
-        opening = "\n".join(chain(*map(fragments, self.heading)))
-        return f"\n{whole[max(whole.find(opening), 0) :]}\n".replace("\xa0", " ").replace("İ", "I")
+    def text(self) -> str:
+        """The whole page, a line for each fragment."""
+        return _as_lines(["", *filter(None, map(str.strip, self._text_nodes)), ""])
+
+    @cached_property
+    def _text_nodes(self) -> list[str]:
+        return text_nodes(self.page.root)
+
+    @cached_property
+    def _start(self) -> int:
+        """Where the heading stands in `text`."""
+        return max(self.text.find(_as_lines(["", *chain(*map(fragments, self.heading))])), 0)
 
     @cached_property
     def _lower(self) -> str:
-        return self._text.lower()
+        return self.text.lower()
+
+
+def _as_lines(parts: list[str]) -> str:
+    """Of one length in either case, which only "İ" would not be."""
+    return "\n".join(parts).replace("\xa0", " ").replace("İ", "I")
+
+
+def _is_button(node: Node) -> bool:
+    return node.tag in ("button", "a") or node.get("type") == "submit"
 
 
 def _is_repeated(node: Node) -> bool:
     kind, parent = attribute(node, "class"), node.getparent()
-    siblings = islice(parent, 10) if kind and parent is not None else ()
+    siblings = islice(parent, _MAX_SIBLINGS) if kind and parent is not None else ()
     twins = (s for s in siblings if s is not node and s.tag == node.tag)
     return any(attribute(twin, "class") == kind for twin in twins)
-
-
-def _is_name(written: str) -> bool:
-    return 1 < len(written) <= 40 and len(written.split()) <= 5 and any(map(str.isalpha, written))
-
-
-def _is_struck(node: Node) -> bool:
-    style = attribute(node, "style").replace(" ", "")
-    return (
-        node.tag in ("del", "s", "strike")
-        or "line-through" in style
-        or "display:none" in style
-        or bool(_NOT_THE_PRICE.search(names(node)))
-    )
-
-
-def _amount_shown(node: Node) -> str:
-    shown = " ".join("".join(filter(str.strip, _unstruck_text(node))).split())
-    return shown if len(shown) < 60 and "%" not in shown else ""
-
-
-def _unstruck_text(node: Node) -> Iterator[str]:
-    """An element's text without what is struck out, and with raised cents set down."""
-    walk = etree.iterwalk(node, events=("start", "end"))
-    for event, part in walk:
-        if event == "end":
-            yield (part.tail or "") if part is not node else ""
-        elif part is not node and _is_struck(part):
-            walk.skip_subtree()
-        else:
-            is_cents = part.tag == "sup" and re.fullmatch(r"\d\d", part.text or "")
-            yield ("." if is_cents else "") + (part.text or "")
-
-
-def _is_amount(node: Node) -> bool:
-    found = Price.fromstring(raw_text(node)[:100])
-    return bool(found.amount and found.currency)

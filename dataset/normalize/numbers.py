@@ -91,7 +91,9 @@ def decimal_mark(texts: Iterable[str], point_by_default: bool) -> str | None:
 def find_price(text: str, currency: str = "", mark: str | None = None) -> float | None:
     """The first amount in a text. None for zero too, which shops write when they will not say.
 
-    An amount such as 1.299 reads two ways. The currency decides, or else the decimal `mark`.
+    An amount such as 1.299 reads two ways. The currency decides, or else the decimal `mark`
+    that other amounts prove, which is empty if they prove none. Without it, a bare number is
+    taken as written for machines.
     """
     amount = (extract_price_text(text[:100]) or "").replace(" ", "").replace("€", ",")
     readings = _readings(amount)
@@ -101,7 +103,7 @@ def find_price(text: str, currency: str = "", mark: str | None = None) -> float 
         if currency in _WITH_THOUSANDTHS:
             price = min(readings.values())
         elif currency not in _WITHOUT_CENTS:
-            is_for_machines = re.fullmatch(PLAIN_DECIMAL, text)
+            is_for_machines = mark is None and re.fullmatch(PLAIN_DECIMAL, text)
             usual = "." if is_for_machines or currency == "GBP" else ""
             price = readings.get(mark or usual, price)
     return price if 0 < price < _MAX_PRICE else None

@@ -132,6 +132,7 @@ def test_a_page_with_nothing_for_machines():
         brand="Corvo",
         categories=("Seating",),
         price=49.95,
+        list_price=60,
         currency="GBP",
         sku="77-1",
         gtin="4006381333931",
@@ -198,6 +199,34 @@ def test_panels_in_other_shapes(panel):
     assert links(read(f"{ld(STOOL)}<h1>Oak Stool</h1>{panel}")) == [("ash", "similar")]
 
 
+ROW = f"<ul>{tile('ash stool')}{tile('elm stool')}{tile('yew stool')}</ul>".replace(
+    "/product/", "/"
+)
+
+
+@pytest.mark.parametrize("heading", ["<h2>Kannski viltu líka</h2>", ""])
+def test_a_row_of_tiles_is_a_panel_whatever_its_heading(heading):
+    found = read(f"<h1>Oak Stool</h1><button>Add to cart</button><div>{heading}{ROW}</div>")
+    assert links(found) == [(f"{wood} stool", "related") for wood in ("ash", "elm", "yew")]
+    assert found.price is None
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        f"<h2>Recently viewed</h2><a href=/all>See all</a>{ROW}",
+        f"<h2>Best sellers</h2>{ROW}",
+        f"<div class=mega-menu>{ROW}</div>",
+        f"<div class=colour-swatches>{ROW}</div>",
+        f"<footer>{ROW}</footer>",
+        ROW.replace("<h3", "<i>Sponsored</i><h3"),
+        ROW.replace("$5.00", "Read on"),
+    ],
+)
+def test_rows_of_tiles_that_are_no_panels(row):
+    assert links(read(f"{ld(STOOL)}<h1>Oak Stool</h1>{row}")) == []
+
+
 def test_platforms_pages_get_the_ids_of_their_exports():
     shopify = Selector(f'<meta name="shopify-digital-wallet">{ld(STOOL)}')
     assert parse_product(shopify, "https://a.example/products/oak").id == "oak"
@@ -251,9 +280,9 @@ def test_no_shape_of_data_breaks_a_parser(data):
 
 
 def test_a_page_that_would_take_for_ever_is_given_up(monkeypatch):
-    monkeypatch.setattr("crawler.pages.guards.MAX_CPU_SECONDS", 0.1)
+    monkeypatch.setattr("crawler.pages.guards.MAX_CPU_SECONDS", 0.01)
     with pytest.raises(UnreadableError, match="seconds to read"):
-        read("<h1>Oak Stool</h1>" + "<div class=price>1 " * 1900)
+        read("<h1>Oak Stool</h1>" + "<h2>Similar items</h2><p>" * 20_000)
 
 
 def test_a_brand_that_is_a_link_is_no_tile():
