@@ -8,9 +8,10 @@ from scipy import sparse
 
 from dataset.columns import TEXT
 from recsys.assortment.types.categories import is_code
+from recsys.assortment.types.clustering import affinities, clustered
 from recsys.assortment.types.config import TypeConfig
-from recsys.assortment.types.discovery import affinities, clustered, names
 from recsys.assortment.types.head_nouns import HeadNouns
+from recsys.assortment.types.labelling import names
 from recsys.assortment.types.novelty import Evidence, novelty
 from recsys.assortment.types.vectors import kernel
 from recsys.core.arrays import Ints, Singles
@@ -113,9 +114,9 @@ class Sample:
         """Without the new types that only rivals have, but that are ours in other words."""
         ours = types.where(self.products["shop"] == 0, "")
         doubtful = types[discovered & ~types.isin(["", *ours.unique()])]
-        if doubtful.empty or not (discovered & (ours != "")).any():
+        if doubtful.empty or (ours == "").all():
             return types
-        known = self._known_types(self._evidence(ours), doubtful, self.config.min_novelty)
+        known = self._known_types(self._evidence(ours), doubtful, self.config.min_type_novelty)
         return types.replace(known[known != ""].to_dict())
 
     def _known_types(self, evidence: Evidence, groups: pd.Series, limit: float) -> pd.Series:

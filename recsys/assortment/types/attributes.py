@@ -51,8 +51,8 @@ def attributes(shop: Catalogue) -> pd.DataFrame:
 
 
 def colour_families(colours: pd.Series) -> pd.Series:
-    """`Navy` and `Indigo stripe` are `Blue`. The first colour named counts."""
-    return _first_named(colours, COLOURS)
+    """`Navy` and `Indigo stripe` are `Blue`. The first colour counts; `Coral pink` is `Pink`."""
+    return _first_named(colours, COLOURS, after=f"(?:{any_of(COLOURS)} )?")
 
 
 def size_labels(sizes: pd.Series) -> pd.Series:
@@ -68,8 +68,10 @@ def _by_product(shop: Catalogue, values: pd.Series) -> pd.Series:
     return as_series(pc.binary_join(lists, ", ")).astype(TEXT)
 
 
-def _first_named(texts: pd.Series, meanings: Mapping[str, str]) -> pd.Series:
-    found = _extracted(texts.str.lower().str.replace("-", " "), f"(?P<found>{any_of(meanings)})")
+def _first_named(texts: pd.Series, meanings: Mapping[str, str], after: str = "") -> pd.Series:
+    found = _extracted(
+        texts.str.lower().str.replace("-", " "), f"{after}(?P<found>{any_of(meanings)})"
+    )
     return found.map(meanings).astype(TEXT).fillna("")
 
 

@@ -83,7 +83,10 @@ def describe(
     products = pd.concat(
         [
             shop.products[["description"]].assign(
-                title=without_brands(shop.products), brand=shop.brand_keys, shop=number
+                full_title=shop.products["title"],
+                title=without_brands(shop.products),
+                brand=shop.brand_keys,
+                shop=number,
             )
             for number, shop in enumerate(shops)
         ],

@@ -47,6 +47,7 @@ class TypeConfig(Parameters):
     )
     min_novelty: float = Field(0.25, description="Probability above which a product is new")
     min_shelf_novelty: float = Field(0.25, description="The same for a rival's category")
+    min_type_novelty: float = Field(0.5, description="The same for a type that was found in text")
     min_rate: float = Field(0.4, description="Our use of a familiar head noun, beside 1 for theirs")
     consensus: float = Field(0.75, description="Share of a head noun's products that sways all")
 
