@@ -1,5 +1,6 @@
 """Typing a sample of products: by the rivals' categories, then by text, then as new types."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -116,10 +117,19 @@ class Sample:
         doubtful = types[discovered & ~types.isin(["", *ours.unique()])]
         if doubtful.empty or (ours == "").all():
             return types
-        known = self._known_types(self._evidence(ours), doubtful, self.config.min_type_novelty)
+        limits = pd.Series(self.config.min_type_novelty, doubtful.unique())
+        # Where we have no categories either, a noun in our titles is more than a near miss.
+        our_titles = self.products["title"][discovered & (self.products["shop"] == 0)]
+        for name, nouns in self.products["noun"].groupby(doubtful):
+            if (noun := nouns.mode()[0].removesuffix("s")) and len(our_titles):
+                mentions = our_titles.str.contains(rf"\b{re.escape(noun)}s?\b").sum()
+                limits[str(name)] += mentions >= max(2, self.config.min_rate * len(nouns))
+        known = self._known_types(self._evidence(ours), doubtful, limits.sort_index())
         return types.replace(known[known != ""].to_dict())
 
-    def _known_types(self, evidence: Evidence, groups: pd.Series, limit: float) -> pd.Series:
+    def _known_types(
+        self, evidence: Evidence, groups: pd.Series, limit: float | pd.Series
+    ) -> pd.Series:
         signs = evidence.of_groups(groups)
         return signs["type"].mask(novelty(signs, self.config.shelf_novelty) > limit, "")
 

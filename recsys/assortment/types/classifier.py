@@ -17,7 +17,12 @@ from recsys.assortment.types.corrections import Corrections
 from recsys.assortment.types.head_nouns import HeadNouns, without_strays
 from recsys.assortment.types.names import name_key
 from recsys.assortment.types.ridge import best_types
-from recsys.assortment.types.titles import head_nouns, without_attributes, without_brands
+from recsys.assortment.types.titles import (
+    head_nouns,
+    is_english,
+    without_attributes,
+    without_brands,
+)
 from recsys.assortment.types.vectors import term_vectors
 from recsys.core.arrays import Ints
 from recsys.core.corpus import Encoder
@@ -92,7 +97,8 @@ def describe(
         ],
         ignore_index=True,
     )
-    products = products.join(head_nouns(products["title"]))
+    english = products.groupby("shop")["title"].transform(is_english).astype(bool)
+    products = products.join(head_nouns(products["title"].where(english, "")))
     products["title"] = without_attributes(products["title"])
     terms = term_vectors(products, config)
     bounds = pairwise(np.cumsum([0, *map(len, shops)]))

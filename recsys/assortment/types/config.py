@@ -38,11 +38,11 @@ class TypeConfig(Parameters):
 
     # Known or new
     product_novelty: tuple[float, ...] = Field(
-        (4.26, -5.24, -1.54, -2.06, -1.24, -0.44, -2.28),
+        (4.17, -5.26, -1.53, -2.03, -1.29, -0.42, -2.21),
         description="Logistic regression on a product's `novelty.SIGNS`, intercept first",
     )
     shelf_novelty: tuple[float, ...] = Field(
-        (5.93, -8.88, -2.17, -1.86, -1.26, -0.03, -3.17),
+        (5.82, -8.92, -2.12, -1.76, -1.44, -0.09, -3.13),
         description="The same on their mean over a category",
     )
     min_novelty: float = Field(0.25, description="Probability above which a product is new")

@@ -74,6 +74,8 @@ class _Terms:
             key = name_key(word)
             if not _may_be_noun(word) or key in models:
                 continue
+            if in_title[term] >= least and (group["head"] == "").all():
+                return word  # in another language
             if in_title[term] >= least:
                 is_head = self._heads.get(key, 0) >= share * self._in_title[:, [term]].sum()
                 return plural(word) if is_head or word.endswith("s") else f"{word} products"

@@ -78,7 +78,7 @@ PLACEHOLDERS = _listed("aisle, shelf, section, department, dept, category, cat, 
 
 NOT_NOUNS = _listed(
     "oz, ounce, ounces, fl, fluid, ml, g, gr, kg, lb, lbs, mm, cm, inch, inches, ft, pack, packs, "
-    "gms, spf, "
+    "gms, spf, litre, litres, liter, only, class, steel, stainless, metal, leather, cotton, "
     "pk, pc, pcs, piece, pieces, count, ct, pair, pairs, size, new, edition, collection, series, "
     "coloured, colored, toned, finish, small, medium, large, xl, mini, pro, plus, "
     "iii, each, free, original, assorted, and, the, set, sets, kit, combo, bundle, system"

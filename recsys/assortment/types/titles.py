@@ -9,9 +9,11 @@ from dataset.columns import TEXT, as_series, flatten
 from recsys.assortment.types.lexicon import COLOURS, GENDERS, NOT_NOUNS, SYNONYMS, any_of
 from recsys.assortment.types.names import name_key
 
+_MAX_FOREIGN_TITLES = 0.2
 _PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—]\s|\*[^*]*\*"
 _PERFUME = r"\b(?:eau de \w+|edt|edp)\b(?: spray)?"
 _COLOUR = rf"{any_of([*COLOURS, 'multi', 'assorted'])} colou?rs?\b|\bcolou?r:"
+_PARTICLE = r"\b(built|leave|plug|walk|all|\d) in\b"
 _COMPLEMENT = r"\s(?:with|w/|without|in|for|from)\s[^|]*"
 # "Nova by Acme Men Slim Jeans" begins with a label, and "Slim Jeans by Acme" ends with one.
 _LEADING_LABEL = r"^\S+ (?:\S+ )?by (\S+(?: [^\s|]+){3})"
@@ -30,6 +32,12 @@ def without_brands(products: pd.DataFrame) -> pd.Series:
 def without_attributes(titles: pd.Series) -> pd.Series:
     """Colours and genders make products of different types look alike."""
     return titles.str.replace(_ATTRIBUTE, "", regex=True).str.strip(" &-")
+
+
+def is_english(titles: pd.Series) -> bool:
+    """Other languages have other letters, and may not put the head noun last."""
+    foreign = pc.match_substring_regex(pa.array(titles), r"[^\PLa-zA-Z]")
+    return bool(np.mean(foreign) < _MAX_FOREIGN_TITLES)
 
 
 def head_nouns(titles: pd.Series) -> pd.DataFrame:
@@ -66,6 +74,7 @@ def _phrases(titles: pd.Series) -> pd.Series:
     for pattern, replacement in (
         (_PERFUME, "perfume"),
         (_COLOUR, ""),
+        (_PARTICLE, r"\1-in"),
         (_PUNCTUATION, "|"),
         (_COMPLEMENT, ""),
         (_LEADING_LABEL, r"\1"),
