@@ -1,12 +1,14 @@
 """Our range beside a rival's: with their matches for `mix`, and with links too for `gaps`."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
+from recsys.assortment.config import CONFIG
 from recsys.assortment.knn import Neighbors
 from recsys.assortment.ranges import Range
 from recsys.core.arrays import Floats, Ints, Mask
@@ -17,16 +19,36 @@ from recsys.methods.bridge import ScoredPairs
 _LINKS_KEPT = 5
 
 
+@dataclass(frozen=True)
+class Overlap:
+    """Which of one shop's products the other sells too."""
+
+    shared: Mask
+    matched: Mask
+    """Shared, or perhaps so."""
+    retyped: Mask
+    """Shared, but of another type there."""
+
+    @classmethod
+    def of(cls, owner: Range, other: Range, possible: Pairs, same: Pairs) -> Self:
+        differs = owner.types.to_numpy()[same.rows] != other.types.to_numpy()[same.columns]
+        return cls(owner.mask(same.rows), owner.mask(possible.rows), owner.mask(same.rows[differs]))
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     ours: Range
     theirs: Range
     matches: Matches
 
-    @property
-    def possible_matches(self) -> Pairs:
-        """The pairs that are one product, or may be."""
-        return Pairs.concatenate([self.matches.same, self.matches.unsure])
+    @cached_property
+    def our_overlap(self) -> Overlap:
+        return Overlap.of(self.ours, self.theirs, self.matches.pairs, self.matches.same)
+
+    @cached_property
+    def their_overlap(self) -> Overlap:
+        possible, same = self.matches.pairs.transposed(), self.matches.same.transposed()
+        return Overlap.of(self.theirs, self.ours, possible, same)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +58,9 @@ class Side:
     range: Range
     pronoun: str
     neighbors: Neighbors
-    matched: Mask
-    """Whether the other shop sells the same product, or may."""
+    overlap: Overlap
+    near_match: Ints
+    """The row of an unmatched product there that has a small chance of being the same; or -1."""
     link_probability: Floats
     """That of the best link to the other shop."""
 
@@ -59,28 +82,29 @@ class LinkedComparison(Comparison):
         linked = Pairs(rows, columns, links["score"].to_numpy(float))
         rejected = _cells(verdicts[verdicts["verdict"] == REJECT], ours.shop, theirs.shop)
         our_neighbors, their_neighbors = Neighbors.of_both(scored.corpus, len(ours.shop))
-        matched = comparison.possible_matches
+        our_overlap, their_overlap = comparison.our_overlap, comparison.their_overlap
+        near = matches.questions[matches.questions.scores > CONFIG.near_match]
+        near = near[~our_overlap.shared[near.rows] & ~their_overlap.shared[near.columns]]
+        rightward = our_overlap, near, linked
+        leftward = their_overlap, near.transposed(), linked.transposed()
         return cls(
             ours,
             theirs,
             matches,
-            _side(ours, "we", our_neighbors.without(*rejected), matched, linked),
-            _side(
-                theirs,
-                "they",
-                their_neighbors.without(*rejected[::-1]),
-                matched.transposed(),
-                linked.transposed(),
-            ),
+            _side(ours, "we", our_neighbors.without(*rejected), *rightward),
+            _side(theirs, "they", their_neighbors.without(*rejected[::-1]), *leftward),
             links.assign(row=rows, column=columns),
             verdicts,
         )
 
 
-def _side(owner: Range, pronoun: str, neighbors: Neighbors, matched: Pairs, links: Pairs) -> Side:
-    best_link = np.zeros(len(owner.shop))
-    np.maximum.at(best_link, links.rows, links.scores)
-    return Side(owner, pronoun, neighbors, owner.mask(matched.rows), best_link)
+def _side(
+    owner: Range, pronoun: str, neighbors: Neighbors, overlap: Overlap, near: Pairs, links: Pairs
+) -> Side:
+    near_match, best_link = np.full(len(owner.shop), -1), np.zeros(len(owner.shop))
+    near, links = near.top_per_row(1), links.top_per_row(1)
+    near_match[near.rows], best_link[links.rows] = near.columns, links.scores
+    return Side(owner, pronoun, neighbors, overlap, near_match, best_link)
 
 
 def _cells(pairs: pd.DataFrame, left: Catalogue, right: Catalogue) -> tuple[Ints, Ints]:

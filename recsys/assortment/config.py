@@ -9,6 +9,9 @@ class AssortmentConfig(Parameters):
     significance: float = Field(0.05, description="The false discovery rate among openings")
     max_coverage: float = Field(2 / 3, description="An opening has less of their share than this")
     token_coverage: float = Field(0.2, description="Below this, we sell next to none")
+    retyped: float = Field(
+        0.2, description="No type is lacking if we list this share of it under others"
+    )
     large_opening: float = Field(0.005, description="From this score, one leads the list of gaps")
     min_products: int = Field(20, description="A smaller shop is told that it is too small")
     price_bands: int = Field(3, description="How many each type is split into")
@@ -17,6 +20,8 @@ class AssortmentConfig(Parameters):
     related: float = Field(0.3, description="The text similarity of products of one kind")
     close: float = Field(0.5, description="That of a substitute, if nothing else is nearer")
     duplicate: float = Field(0.8, description="That of a substitute in any case")
+    near_match: float = Field(0.001, description="The least match probability that raises a doubt")
+    near_match_weight: float = Field(0.3, description="What is left of a score in such doubt")
     min_fit: float = Field(0.1, description="Below this, a product is unrelated to our range")
     type_fit: float = Field(0.3, description="The least fit of a type that we sell")
     title_overlap: float = Field(0.6, description="The Dice coefficient of near-duplicate titles")

@@ -19,7 +19,7 @@ _MEDIAN = 0.5
 
 def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
     """A row for each gap, best first, indexed by their row, as its `duplicates` are too."""
-    types = type_openings(ours.range, theirs.range, theirs.matched).loc[theirs.range.types]
+    types = type_openings(ours.range, theirs.range, theirs.overlap).loc[theirs.range.types]
     types = types.reset_index(drop=True)
     is_lacking = (types["score"] > 0) | (types["coverage"] == 0)
     is_sold = types["is_known"] & (types["ours"] > 0)
@@ -34,15 +34,16 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
             "fit": np.maximum(_fit(theirs, graph), CONFIG.type_fit * is_sold),
             "opening": types["score"],
             "is_lacking": is_lacking,
-            "is_counted": types["is_known"] & (types["matched"] <= types["ours"]),
+            "is_counted": types["is_known"] & (types["carried"] == types["ours"]),
             "ours": types["ours"],
             "theirs": types["theirs"],
         }
     )
     appeal = gaps["demand"].fillna(_MEDIAN) * gaps["fit"]
     gaps["score"] = gaps["novelty"] * appeal**CONFIG.appeal_power
+    gaps["score"] *= np.where(theirs.near_match < 0, 1, CONFIG.near_match_weight)
 
-    carried = theirs.matched | _has_substitute(ours, theirs)
+    carried = theirs.overlap.matched | _has_substitute(ours, theirs)
     is_relevant = (gaps["fit"] > CONFIG.min_fit) | is_lacking
     gaps = gaps[theirs.range.selected & ~carried & is_relevant]
     groups = group_duplicates(theirs.range, _best_first(gaps).index.to_numpy())
@@ -88,7 +89,7 @@ def _local_coverage(ours: Side, theirs: Side) -> Floats:
     count, k = theirs.neighbors.count_across()
     our_size, their_size = len(ours.range.shop), len(theirs.range.shop)
     expected = k * min(our_size / (our_size + their_size), 1 / 2)
-    return np.maximum((count / expected).clip(max=1), theirs.matched)
+    return np.maximum((count / expected).clip(max=1), theirs.overlap.matched)
 
 
 def _typicality(owner: Range) -> Floats:
@@ -123,7 +124,7 @@ def _is_mutual_nearest(ours: Side, theirs: Side) -> Mask:
 
     def nearest_unmatched(side: Side, other: Side) -> Ints:
         across = side.neighbors.across
-        free = ~other.matched[across.rows] & (across.similarity > CONFIG.close)
+        free = ~other.overlap.matched[across.rows] & (across.similarity > CONFIG.close)
         first = across.rows[np.arange(len(free)), free.argmax(axis=1)]
         return np.where(free.any(axis=1), first, -1)
 

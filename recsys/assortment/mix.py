@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from dataset.columns import TEXT
-from recsys.assortment.comparison import Comparison
+from recsys.assortment.comparison import Comparison, Overlap
+from recsys.assortment.config import CONFIG
 from recsys.assortment.openings import score_openings
 from recsys.assortment.phrases import percent, sold_by_both
 from recsys.assortment.prices import price_index, price_table
 from recsys.assortment.ranges import Range
 from recsys.assortment.segments import NO_SCALE, UNSPLIT, Split
 from recsys.assortment.types import UNKNOWN
-from recsys.core.arrays import Floats, Mask
+from recsys.core.arrays import Floats
 
 _KEY = ["type", "segment"]
 _STATISTICS = {
@@ -48,11 +49,11 @@ def mix_table(comparisons: Sequence[Comparison], split: Split = UNSPLIT) -> pd.D
     return table[[*_KEY, *_COLUMNS]].rename(columns={"segment": split.column})
 
 
-def type_openings(ours: Range, theirs: Range, matched: Mask) -> pd.DataFrame:
+def type_openings(ours: Range, theirs: Range, overlap: Overlap) -> pd.DataFrame:
     """By type, over the whole ranges: `ours`, `theirs`, and what `score_openings` gives."""
     our_members, their_members = map(_members, (ours, theirs), UNSPLIT.segments([ours, theirs]))
     sizes = len(ours.shop), len(theirs.shop)
-    return _openings(our_members, their_members, sizes, matched).droplevel("segment")
+    return _openings(our_members, their_members, sizes, overlap).droplevel("segment")
 
 
 def _rival_rows(
@@ -64,10 +65,7 @@ def _rival_rows(
         for owner, segments in zip(ranges, (our_segments, their_segments), strict=True)
     )
     sizes = len(comparison.ours.shop), len(comparison.theirs.shop)
-    matched = comparison.theirs.mask(comparison.possible_matches.columns)
-    table = _openings(ours, theirs, sizes, matched)
-    shared = theirs[theirs["row"].isin(comparison.matches.same.columns)].groupby(_KEY).size()
-    table["shared"] = shared.reindex(table.index, fill_value=0)
+    table = _openings(ours, theirs, sizes, comparison.their_overlap)
     for side, owner, members in zip(_SIDES, ranges, (ours, theirs), strict=True):
         statistics = members.groupby(_KEY).agg(**_STATISTICS).round(4)
         table = table.join(statistics.add_prefix(f"{side}_"))
@@ -91,20 +89,33 @@ def _members(owner: Range, segments: pd.DataFrame) -> pd.DataFrame:
 
 
 def _openings(
-    ours: pd.DataFrame, theirs: pd.DataFrame, sizes: tuple[int, int], matched: Mask
+    ours: pd.DataFrame, theirs: pd.DataFrame, sizes: tuple[int, int], overlap: Overlap
 ) -> pd.DataFrame:
     """From both shops' members, their numbers of products, and which of theirs we may sell."""
-    both = pd.concat([ours.assign(ours=1), theirs.assign(theirs=1, matched=matched[theirs["row"]])])
-    counted = ["ours", "theirs", "matched"]
+    flags = {name: mask[theirs["row"]] for name, mask in vars(overlap).items()}
+    both = pd.concat([ours.assign(ours=1), theirs.assign(theirs=1, **flags)])
+    counted = ["ours", "theirs", *flags]
     counts = both[counted].astype(float).groupby([both[key] for key in [*_KEY, "scale"]]).sum()
     counts = counts.astype(int).reset_index()
     our_size = sizes[0] * _comparable_share(ours, counts)
     is_known = (counts["type"] != UNKNOWN) & (counts["scale"] != NO_SCALE) & (our_size > 0)
+    counts["carried"] = _carried(counts)
     known = counts[is_known]
-    # A product that we carry under another type or segment is still not missing.
-    carried = known[["ours", "matched"]].max(axis=1)
-    scores = score_openings(carried, known["theirs"], our_size[is_known], sizes[1])
+    scores = score_openings(known["carried"], known["theirs"], our_size[is_known], sizes[1])
     return counts.join(scores).fillna({"score": 0.0}).assign(is_known=is_known).set_index(_KEY)
+
+
+def _carried(counts: pd.DataFrame) -> pd.Series:
+    """Our products in each group, counting those that we list elsewhere.
+
+    If much of a type is under another of ours, the two are one by different names ("TVs" and
+    "HDTVs"), and its unmatched products say nothing either.
+    """
+    of_type = counts.groupby("type")[["retyped", "theirs"]].transform("sum")
+    is_synonym = (of_type["retyped"] > 1) & (
+        of_type["retyped"] >= CONFIG.retyped * of_type["theirs"]
+    )
+    return counts["ours"].clip(lower=counts["matched"].mask(is_synonym, counts["theirs"]))
 
 
 def _comparable_share(ours: pd.DataFrame, groups: pd.DataFrame) -> Floats:

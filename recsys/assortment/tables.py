@@ -47,9 +47,9 @@ def selected_pairs(pairs: pd.DataFrame, matches: Matches, ours: Mask, theirs: Ma
 
 def gap_rows(ours: Side, theirs: Side) -> pd.DataFrame:
     """One rival's gaps before they are `diversified`, which is done once for all rivals."""
-    gaps, across = find_gaps(ours, theirs), theirs.neighbors.across
+    gaps = find_gaps(ours, theirs)
     products, types = theirs.range.shop.products.loc[gaps.index], theirs.range.types[gaps.index]
-    nearest = [across.rows[row][across.similarity[row] > 0][:_NEAREST_NAMED] for row in gaps.index]
+    nearest = [_nearest(theirs, row) for row in gaps.index]
     categories = flatten(products["categories"]).groupby(level=0).first()
 
     def listed(values: pd.Series, lists: Iterable[Any]) -> pd.Series:
@@ -75,12 +75,20 @@ def gap_rows(ours: Side, theirs: Side) -> pd.DataFrame:
     ).reset_index(drop=True)
 
 
+def _nearest(side: Side, row: int) -> list[int]:
+    """The other shop's most similar products, led by any near match."""
+    across = side.neighbors.across
+    rows = [side.near_match[row], *across.rows[row][across.similarity[row] > 0]]
+    return [other for other in dict.fromkeys(rows) if other >= 0][:_NEAREST_NAMED]
+
+
 def _reasons(gaps: pd.DataFrame, ours: Side, theirs: Side) -> Iterator[str]:
     """What the counts say, and then what is known of demand."""
     count, k = theirs.neighbors.count_across()
-    we = ours.pronoun
+    we, titles = ours.pronoun, ours.range.shop.products["title"].to_numpy()
     facts = gaps.assign(
         type=theirs.range.types[gaps.index],
+        near_match=theirs.near_match[gaps.index],
         alike=count[gaps.index],
         wanted=demand_sentences(theirs.range, gaps["demand"]),
     )
@@ -96,7 +104,8 @@ def _reasons(gaps: pd.DataFrame, ours: Side, theirs: Side) -> Iterator[str]:
             stock = f"{gap.type}: {counts}."
         else:
             stock = f"{gap.type}: {counts}; {nearby}."
-        yield f"{stock} {gap.wanted}".strip()
+        doubt = f'Check that it is not "{titles[gap.near_match]}".' if gap.near_match >= 0 else ""
+        yield " ".join(filter(None, [stock, gap.wanted, doubt]))
 
 
 def _roll_up(
