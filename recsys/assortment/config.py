@@ -26,6 +26,7 @@ class AssortmentConfig(Parameters):
     type_fit: float = Field(0.3, description="The least fit of a type that we sell")
     title_overlap: float = Field(0.6, description="The Dice coefficient of near-duplicate titles")
     appeal_power: float = Field(0.25, description="Of demand and fit in a score; novelty has 1")
+    other_gender: float = Field(0.1, description="What is left of fit if we serve no such buyers")
     repeat_penalty: float = Field(0.15, description="For each better gap of its type or near it")
 
 

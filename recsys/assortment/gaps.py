@@ -34,12 +34,12 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
             "fit": np.maximum(_fit(theirs, graph), CONFIG.type_fit * is_sold),
             "opening": types["score"],
             "is_lacking": is_lacking,
-            "is_counted": types["is_known"] & (types["carried"] == types["ours"]),
             "ours": types["ours"],
             "theirs": types["theirs"],
         }
     )
     appeal = gaps["demand"].fillna(_MEDIAN) * gaps["fit"]
+    appeal *= np.where(_is_for_others(ours.range, theirs.range), CONFIG.other_gender, 1)
     gaps["score"] = gaps["novelty"] * appeal**CONFIG.appeal_power
     gaps["score"] *= np.where(theirs.near_match < 0, 1, CONFIG.near_match_weight)
 
@@ -108,6 +108,13 @@ def _fit(theirs: Side, graph: sparse.csr_array) -> Floats:
     by_text = (theirs.neighbors.across.similarity[:, 0] / CONFIG.related).clip(0, 1) ** 2
     own = 1 - (1 - theirs.link_probability) * (1 - by_text)
     return np.maximum(own, graph @ own).clip(max=1)
+
+
+def _is_for_others(ours: Range, theirs: Range) -> Mask:
+    """Most of our products say who they are for, and none is for this product's gender."""
+    served, genders = ours.attributes["gender"], theirs.attributes["gender"]
+    is_other = ~genders.isin([*served.unique(), "", "Unisex"]).to_numpy()
+    return is_other & ((served != "").mean() > 1 / 2)
 
 
 def _has_substitute(ours: Side, theirs: Side) -> Mask:

@@ -10,7 +10,7 @@ from dataset.columns import TEXT
 from recsys.assortment.comparison import Comparison, Overlap
 from recsys.assortment.config import CONFIG
 from recsys.assortment.openings import score_openings
-from recsys.assortment.phrases import percent, sold_by_both
+from recsys.assortment.phrases import sold_by_both
 from recsys.assortment.prices import price_index, price_table
 from recsys.assortment.ranges import Range
 from recsys.assortment.segments import NO_SCALE, UNSPLIT, Split
@@ -25,6 +25,7 @@ _STATISTICS = {
     "marked_down": ("marked_down", "mean"),
     "sold_out": ("sold_out", "mean"),
 }
+_DECIMALS = {name: 2 if column == "price" else 4 for name, (column, _) in _STATISTICS.items()}
 _SIDES = ("our", "their")
 _COLUMNS = [
     *("ours", "theirs", "score", "reason", "shared"),
@@ -41,7 +42,7 @@ def mix_table(comparisons: Sequence[Comparison], split: Split = UNSPLIT) -> pd.D
         _rival_rows(comparison, ours, theirs)
         for comparison, theirs in zip(comparisons, rivals, strict=True)
     )
-    table = table.sort_values(["score", "p_value", *_KEY], ascending=[False, True, True, True])
+    table = table.sort_values(["score", "shortfall", "theirs"], ascending=False, kind="stable")
     table = table.reset_index()
     table["reason"] = pd.array([_reason(row, split) for row in table.itertuples()], TEXT)
     if split is UNSPLIT:
@@ -67,9 +68,9 @@ def _rival_rows(
     sizes = len(comparison.ours.shop), len(comparison.theirs.shop)
     table = _openings(ours, theirs, sizes, comparison.their_overlap)
     for side, owner, members in zip(_SIDES, ranges, (ours, theirs), strict=True):
-        statistics = members.groupby(_KEY).agg(**_STATISTICS).round(4)
+        statistics = members.groupby(_KEY).agg(**_STATISTICS).round(_DECIMALS)
         table = table.join(statistics.add_prefix(f"{side}_"))
-        table[f"{side}_share"] = (table[f"{side}s"] / len(owner.shop)).round(4)
+        table[f"{side}_share"] = (table[f"{side}s"] / len(owner.shop)).round(6)
         table[f"{side}_currency"] = owner.currency
     prices = price_table(comparison.matches)
     prices = prices.assign(row=comparison.theirs.shop.rows_of(prices["id"]))
@@ -99,8 +100,7 @@ def _openings(
     counts = counts.astype(int).reset_index()
     our_size = sizes[0] * _comparable_share(ours, counts)
     is_known = (counts["type"] != UNKNOWN) & (counts["scale"] != NO_SCALE) & (our_size > 0)
-    counts["carried"] = _carried(counts)
-    known = counts[is_known]
+    known = counts.assign(carried=_carried(counts))[is_known]
     scores = score_openings(known["carried"], known["theirs"], our_size[is_known], sizes[1])
     return counts.join(scores).fillna({"score": 0.0}).assign(is_known=is_known).set_index(_KEY)
 
@@ -134,14 +134,9 @@ def _reason(row: Any, split: Split) -> str:
     name = (
         split.phrase.format(name, row.segment) if row.segment else f"{name} of unknown {split.noun}"
     )
-    if row.score and row.ours:
-        return (
-            f"{name}: they sell {row.theirs:,} ({percent(row.their_share)} of their range), "
-            f"we sell {row.ours:,} ({percent(row.our_share)} of ours)."
-        )
     if row.segment and row.type != UNKNOWN and not row.is_known:
         return f"{name}: they sell {row.theirs:,}; ours state no {split.noun} to compare with."
-    counts = f"{name}: {sold_by_both(row.theirs, row.ours)}"
+    counts = f"{name}: {sold_by_both((row.theirs, row.ours), (row.their_share, row.our_share))}"
     if row.shared > row.ours:
         elsewhere = "under other types" if split is UNSPLIT else f"in another type or {split.noun}"
         return f"{counts}, but we list {row.shared:,} of theirs {elsewhere}."

@@ -13,9 +13,9 @@ def score_openings(
 ) -> pd.DataFrame:
     """From each group's products in both shops, and the sizes of the ranges they were counted in.
 
-    `coverage` is our share of range over theirs, up to 1. `score` is their share, times the Poisson
-    deviance of that coverage: all of it if we sell none, a seventh if we have half their share.
-    It is zero unless the group is an opening.
+    `coverage` is our share of range over theirs, up to 1. `shortfall` is their share, times the
+    Poisson deviance of that coverage: all of it if we sell none, a seventh if we have half their
+    share. `score` is the shortfall of an opening, and zero for any other group.
     """
     from scipy.stats import false_discovery_control  # slow to import
 
@@ -32,8 +32,10 @@ def score_openings(
     )
     deviance = 1 - coverage + special.xlogy(coverage, coverage)
     is_opening = significant & (coverage < CONFIG.max_coverage)
-    score = (theirs / their_size * deviance).where(is_opening, 0.0).round(6)
-    return pd.DataFrame({"score": score, "coverage": coverage, "p_value": p_value})
+    shortfall = (theirs / their_size * deviance).round(6)
+    return pd.DataFrame(
+        {"score": shortfall.where(is_opening, 0.0), "shortfall": shortfall, "coverage": coverage, "p_value": p_value}
+    )
 
 
 def _binomial_cdf(successes: pd.Series, trials: pd.Series, probability: Floats) -> Floats:

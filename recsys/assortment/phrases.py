@@ -14,9 +14,18 @@ def counted(count: float, noun: str) -> str:
 
 
 def percent(share: float) -> str:
+    if 0 < share < 0.0005:
+        return "under 0.1%"
     return f"{share:.1%}" if 0 < share < 0.095 else f"{share:.0%}"
 
 
-def sold_by_both(theirs: int, ours: int, they: str = "they", we: str = "we") -> str:
-    first, second = (f"{count:,}" if count else "none" for count in (theirs, ours))
-    return f"{they} sell {first}, {we} sell {second}"
+def sold_by_both(
+    counts: tuple[int, int], shares: tuple[float, float], who: tuple[str, str] = ("they", "we")
+) -> str:
+    """With the shares of range where both sell some, as the shops may differ in size."""
+    if not all(counts):
+        first, second = (f"{count:,}" if count else "none" for count in counts)
+    else:
+        first = f"{counts[0]:,} ({percent(shares[0])} of range)"
+        second = f"{counts[1]:,} ({percent(shares[1])})"
+    return f"{who[0]} sell {first}, {who[1]} sell {second}"

@@ -94,16 +94,12 @@ def _reasons(gaps: pd.DataFrame, ours: Side, theirs: Side) -> Iterator[str]:
     )
     gap: Any
     for gap in facts.itertuples():
-        counts = sold_by_both(gap.theirs, gap.ours, theirs.pronoun, we)
+        shares = gap.theirs / len(theirs.range.shop), gap.ours / len(ours.range.shop)
+        counts = sold_by_both((gap.theirs, gap.ours), shares, (theirs.pronoun, we))
         nearby = f"of the {k} products most like this one, {we} sell {gap.alike or 'none'}"
         if gap.alike * 2 >= k or k < _NEAREST_NAMED:
             nearby = f"{we} have no close substitute for this one"
-        if not (gap.is_counted or gap.is_lacking):
-            stock = f"{nearby.capitalize()}."
-        elif gap.is_lacking:
-            stock = f"{gap.type}: {counts}."
-        else:
-            stock = f"{gap.type}: {counts}; {nearby}."
+        stock = f"{gap.type}: {counts}." if gap.is_lacking else f"{nearby.capitalize()}."
         doubt = f'Check that it is not "{titles[gap.near_match]}".' if gap.near_match >= 0 else ""
         yield " ".join(filter(None, [stock, gap.wanted, doubt]))
 

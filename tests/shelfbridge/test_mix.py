@@ -94,6 +94,20 @@ def test_what_we_carry_under_another_type_is_no_opening():
     assert "we list 20 of theirs under other types" in mix.loc["Capes", "reason"]
 
 
+def test_a_type_that_we_sell_by_another_name_is_no_opening():
+    capes = products("Alder", "Cape", "Coats", 60)
+    ours, theirs = (pd.concat([basics("Alder"), part]) for part in (capes[:40], capes[20:]))
+    types = pd.DataFrame({"shop": "the rival", "id": capes["id"][20:], "type": "Capes"})
+    assert not openings(shelfbridge.mix(ours, theirs, types=types))
+
+
+def test_gaps_for_buyers_whom_we_do_not_serve_come_last():
+    ours = basics("Alder", gender="Women")
+    hats = products("Corvo", "Hat", "Hats", 12, gender=["Boys", "Women"] * 6)
+    gaps = shelfbridge.gaps(ours, pd.concat([ours, hats])).merge(hats, on="id")
+    assert list(gaps["gender"]) == ["Women"] * 6 + ["Boys"] * 6
+
+
 def test_the_figures_of_a_type():
     ours = products("Alder", "Coat", "Coats", 5, price=[110, 220, 330, 0, 999], currency="USD")
     ours = ours.assign(published=[True] * 4 + [False])
