@@ -35,14 +35,23 @@ def differs(one: pd.Series | pa.Array, other: pd.Series | pa.Array) -> NDArray[n
     return unequal
 
 
-def updated(stored: pd.DataFrame, incoming: pd.DataFrame, columns: Collection[str]) -> Catalogue:
-    """The `stored` products, with the `incoming` values of the named columns."""
+def updated(
+    stored: pd.DataFrame, incoming: pd.DataFrame, columns: Collection[str], keep_variants: bool
+) -> Catalogue:
+    """The `stored` products, with the `incoming` values of the named columns.
+
+    With `keep_variants`, the incoming variants are not taken to be all that a product has.
+    """
     old, new = as_columns(stored), as_columns(incoming)
     stated = {*columns, *LINK_COLUMNS} if "related" in columns else {*columns} - {*LINK_COLUMNS}
     merged = {name: new[name] if name in stated else old[name] for name in old}
     variants = flattened(merged["variants"])
     if "variants" in columns:
         variants = _with_stored_fields(variants, flattened(old["variants"]), columns)
+        if keep_variants:
+            variants = pa.concat_tables(
+                [variants, _unmentioned(flattened(old["variants"]), variants)]
+            )
     else:
         # Which variant has the product's new price is unknown, and so then are their own prices.
         for name, fields in _SUMMARY_COLUMNS.items():
@@ -62,8 +71,19 @@ def _with_stored_fields(variants: pa.Table, stored: pa.Table, columns: Collectio
     return variants
 
 
-def _keys(variants: pa.Table) -> pa.ChunkedArray:
-    parts = (variants[name].cast(pa.string()) for name in ("row", "id"))
+def _unmentioned(stored: pa.Table, incoming: pa.Table) -> pa.Table:
+    """The stored variants that are not among their product's incoming ones, even renamed."""
+    is_mentioned = positions(_keys(stored), _keys(incoming)) >= 0
+    for code in ("sku", "gtin"):
+        is_new = positions(_keys(incoming), _keys(stored)) < 0
+        renamed = incoming.filter(is_new & pc.not_equal(incoming[code], "").to_numpy())
+        is_mentioned |= positions(_keys(stored, code), _keys(renamed, code)) >= 0
+    has_incoming = np.isin(stored["row"].to_numpy(), incoming["row"].to_numpy())
+    return stored.filter(has_incoming & ~is_mentioned).cast(incoming.schema)
+
+
+def _keys(variants: pa.Table, field: str = "id") -> pa.ChunkedArray:
+    parts = (variants[name].cast(pa.string()) for name in ("row", field))
     return pc.binary_join_element_wise(*parts, " ")
 
 

@@ -68,10 +68,18 @@ def observe(
     products = _paired(old_products, new_products)
     if not snapshot.knows_shop:
         products = products[products["was_there"]]
-    variants = _paired(old_variants, new_variants)
+    old_variants = _renamed(old_variants, new_variants)
+    variants = _paired(*(v.drop(columns="code") for v in (old_variants, new_variants)))
     # With no variant in common, it is the source that changed, or its way of naming them.
     in_common = variants["was_there"] & variants["is_there"]
     variants = variants[in_common.groupby(variants["product_id"]).transform("any")]
+    # A product that is split into variants, or left with one, may only be showing another's price.
+    regrouped = ~products["product_id"].isin(variants["product_id"])
+    shown = _is_a_variants(products, "old_price", new_variants) | _is_a_variants(
+        products, "new_price", old_variants
+    )
+    moved = (products["old_price"] != products["new_price"]).fillna(False)
+    products = products.assign(old_price=products["old_price"].mask(regrouped & shown & moved))
     rows = pd.concat([products, variants]).drop(columns=["was_there", "is_there"])
     changed = np.any([differs(rows[f"old_{name}"], rows[f"new_{name}"]) for name in TRACKED], 0)
     _record(connection, snapshot, rows[changed].sort_values(_KEY))
@@ -89,10 +97,31 @@ def _states(products: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         variant_id=variants["id"],
         currency=products["currency"].array.take(rows),
         listed=is_shown & listed[rows],
+        code=variants["sku"].mask(variants["sku"] == "", variants["gtin"]),
         **dict.fromkeys(["review_count", "listing_rank"], pd.Series(dtype="Int64")),
     )
     fields = [*_KEY, *TRACKED]
-    return own[fields], variants.loc[variants["id"] != "", fields]
+    return own[fields], variants.loc[variants["id"] != "", [*fields, "code"]]
+
+
+def _renamed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """The old variants, under their new ids where only the SKU or barcode has stayed."""
+
+    def unpaired(own: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+        distinct = own[own["code"] != ""].drop_duplicates(["product_id", "code"], keep=False)
+        return distinct.loc[~_is_among(distinct[_KEY], other[_KEY]), [*_KEY, "code"]]
+
+    pairs = unpaired(old, new).reset_index().merge(unpaired(new, old), on=["product_id", "code"])
+    new_ids = pairs.set_index("index")["variant_id_y"].reindex(old.index)
+    return old.assign(variant_id=new_ids.fillna(old["variant_id"]))
+
+
+def _is_a_variants(products: pd.DataFrame, price: str, variants: pd.DataFrame) -> np.ndarray:
+    return _is_among(products[["product_id", price]], variants[["product_id", "price"]])
+
+
+def _is_among(rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    return pd.MultiIndex.from_frame(rows).isin(pd.MultiIndex.from_frame(others))
 
 
 def _paired(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:

@@ -37,7 +37,11 @@ def ensure_shop(connection: Connection, name: str) -> int:
 
 
 def save_catalogue(
-    connection: Connection, snapshot: Snapshot, catalogue: Catalogue, columns: Collection[str]
+    connection: Connection,
+    snapshot: Snapshot,
+    catalogue: Catalogue,
+    columns: Collection[str],
+    keep_variants: bool = False,
 ) -> Saved:
     """Add new products, overwrite the named `columns` of the others, and observe the changes."""
     any_stored = select(schema.products.c.id).filter_by(shop_id=snapshot.shop_id).limit(1)
@@ -47,7 +51,9 @@ def save_catalogue(
         return Saved(catalogue.ids, catalogue.ids[:0])
     frame = catalogue.to_frame()
     batches = [
-        _save_batch(connection, snapshot, frame[start : start + _BATCH_PRODUCTS], columns)
+        _save_batch(
+            connection, snapshot, frame[start : start + _BATCH_PRODUCTS], columns, keep_variants
+        )
         for start in range(0, len(frame), _BATCH_PRODUCTS)
     ]
     return Saved(pd.concat(b.added for b in batches), pd.concat(b.changed for b in batches))
@@ -73,12 +79,16 @@ def drop_unseen(
 
 
 def _save_batch(
-    connection: Connection, snapshot: Snapshot, incoming: pd.DataFrame, columns: Collection[str]
+    connection: Connection,
+    snapshot: Snapshot,
+    incoming: pd.DataFrame,
+    columns: Collection[str],
+    keep_variants: bool,
 ) -> Saved:
     shop_id, ids = snapshot.shop_id, incoming["id"]
     stored = load_catalogue(connection, shop_id, ids=ids).to_frame()
     is_new = positions(ids, stored["id"]) < 0
-    after = updated(stored, incoming[~is_new], columns).to_frame()
+    after = updated(stored, incoming[~is_new], columns, keep_variants).to_frame()
     differing = pd.DataFrame({name: differs(stored[name], after[name]) for name in stored.columns})
     is_relinked = differing[list(LINK_COLUMNS)].any(axis=1)
     is_changed = differing.any(axis=1)

@@ -202,7 +202,7 @@ class Store:
             held = connection.scalars(select(func.count()).where(not_vanished(shop_id))).one()
             run = runs.begin(connection, shop_id, source)
             saved = [
-                save_catalogue(connection, open_snapshot(connection, run, at), *part)
+                save_catalogue(connection, open_snapshot(connection, run, at), *part, not complete)
                 for part in parts
             ]
             dropped = drop_unseen(connection, run, at) if complete else 0

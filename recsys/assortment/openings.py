@@ -34,7 +34,12 @@ def score_openings(
     is_opening = significant & (coverage < CONFIG.max_coverage)
     shortfall = (theirs / their_size * deviance).round(6)
     return pd.DataFrame(
-        {"score": shortfall.where(is_opening, 0.0), "shortfall": shortfall, "coverage": coverage, "p_value": p_value}
+        {
+            "score": shortfall.where(is_opening, 0.0),
+            "shortfall": shortfall,
+            "coverage": coverage,
+            "p_value": p_value,
+        }
     )
 
 

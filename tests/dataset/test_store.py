@@ -211,7 +211,7 @@ def test_variants_keep_the_fields_that_an_update_does_not_state(store):
     first = coat(Variant("M", price=5, available=False), Variant("S", price=4, available=True))
     store.save_all("shop", "test", [(first, COLUMNS)])
     prices = coat(Variant("L", price=9), Variant("M", price=6))
-    store.save_all("shop", "test", [(prices, ["id", "price", "variants"])])
+    store.save_all("shop", "test", [(prices, ["id", "price", "variants"])], complete=True)
     expected = coat(Variant("L", price=9), Variant("M", price=6, available=False))
     pd.testing.assert_frame_equal(store.load("shop").to_frame(), expected.to_frame())
 

@@ -271,3 +271,24 @@ def test_ours_keeps_what_we_sell_too_and_compares_size_with_size():
     assert "## Undercutting us (1)" in Path("week.md").read_text(encoding="utf-8")
     assert shelfbridge.changes("s", ours="ours")["undercut"].isna().all()
     assert shelfbridge.changes("s", ours="ours", since="7d", by="week", out="week.md").empty
+
+
+def test_a_partial_import_keeps_the_other_sizes():
+    snapshot(1, sized("coat", S=50, M=60))
+    snapshot(2, sized("coat", M=66), replace=False)
+    assert events() == [("coat", "M", "repriced", 60, 66)]
+    assert shelfbridge.export("s", variants=True)["price"].tolist() == [66, 50]
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_renamed_variant_is_known_by_its_sku(whole):
+    for day, name, price in ((1, "1 l", 30), (2, "1 litre", 33)):
+        bottle = Variant(name, f"Size: {name}", sku="A1", price=price)
+        snapshot(day, Product("a", "Shampoo", variants=(bottle,)), replace=whole)
+    assert events() == [("a", "1 litre", "repriced", 30, 33)]
+
+
+def test_gaining_or_losing_the_cheapest_size_is_no_price_move():
+    for day, soap in enumerate([item("soap", 3), sized("soap", S=1, L=3), item("soap", 3)], 1):
+        snapshot(day, soap)
+    assert events() == []
