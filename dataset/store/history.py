@@ -23,7 +23,7 @@ from dataset.store.schema import (
 )
 
 Period = list[Row[Any]]
-"""Some of one shop's snapshots, in order: `id`, `date`, and their run's id, shop and state."""
+"""Some of one shop's snapshots, in order: `id`, `date`, and some columns of their run."""
 
 _BRAND = func.coalesce(
     select(brands.c.name).where(brands.c.id == products.c.brand_id).scalar_subquery(), ""
@@ -44,7 +44,9 @@ def today() -> date:
 
 
 def snapshots_of(connection: Connection, shop_id: int) -> Period:
-    taken = select(snapshots, runs.c.shop_id, runs.c.state).join_from(snapshots, runs)
+    taken = select(
+        snapshots, runs.c.shop_id, runs.c.source, runs.c.state, runs.c.complete
+    ).join_from(snapshots, runs)
     return list(connection.execute(taken.filter_by(shop_id=shop_id).order_by(snapshots.c.id)))
 
 

@@ -35,7 +35,9 @@ class Snapshot:
 
 def open_snapshot(connection: Connection, run: int, at: date | None = None) -> Snapshot:
     """The run's snapshot of today, or of the day `at`."""
-    shop_id = connection.scalars(select(runs.c.shop_id).filter_by(id=run)).one()
+    shop_id, source = connection.execute(
+        select(runs.c.shop_id, runs.c.source).filter_by(id=run)
+    ).one()
     taken = snapshots_of(connection, shop_id)
     newest = taken[-1].date if taken else date.min
     day = at or max(today(), newest)  # a shared store's newest may come from further east
@@ -49,7 +51,12 @@ def open_snapshot(connection: Connection, run: int, at: date | None = None) -> S
     else:
         opened = insert(snapshots).values(run_id=run, date=day).returning(snapshots.c.id)
         number = connection.scalars(opened).one()
-    knows_shop = any(RunState(earlier.state).reached_end for earlier in taken)
+    # A crawl of one category says nothing of what a wider one will find.
+    knows_shop = any(
+        earlier.complete or earlier.source == source or not earlier.source.startswith("crawl")
+        for earlier in taken
+        if RunState(earlier.state).reached_end
+    )
     return Snapshot(number, run, shop_id, not taken, knows_shop)
 
 

@@ -126,10 +126,11 @@ def test_only_what_differs_at_the_end_of_a_run_is_observed(store):
     assert observed.to_numpy().tolist() == [["b", 2, 5]]
 
 
-def test_nothing_is_new_until_a_run_has_reached_its_end(store):
+@pytest.mark.parametrize("state", [RunState.INTERRUPTED, RunState.FINISHED])
+def test_nothing_is_new_after_a_first_crawl_of_part_of_the_shop(store, state):
     run = store.start_run("shop", "crawl")
     store.save(run, catalogue({"id": "a", "price": 5}))
-    store.finish_run(run, RunState.INTERRUPTED)
+    store.finish_run(run, state)
     save(store, {"id": "a", "price": 4}, {"id": "b"})
     assert changes(store) == [["a", "repriced", 5, 4]]
 
