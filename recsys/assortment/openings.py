@@ -17,15 +17,13 @@ def score_openings(
     Poisson deviance of that coverage: all of it if we sell none, a seventh if we have half their
     share. `score` is the shortfall of an opening, and zero for any other group.
     """
-    from scipy.stats import false_discovery_control  # slow to import
-
     size_ratio = our_size / their_size
     # As many products as they have is no opening, however large the rest of our range.
     expected = theirs * np.minimum(size_ratio, 1)
     coverage = (ours / expected).clip(upper=1).where(expected > 0, 1.0)
     # If both ranges had one mix, a group's products would fall to each shop by its size.
     p_value = _binomial_cdf(ours, ours + theirs, size_ratio / (1 + size_ratio))
-    adjusted = false_discovery_control(p_value) if len(p_value) else p_value
+    adjusted = _benjamini_hochberg(p_value)
     # That we sell next to none matters however many other groups were tested.
     significant = (
         np.where(coverage < CONFIG.token_coverage, p_value, adjusted) < CONFIG.significance
@@ -41,6 +39,16 @@ def score_openings(
             "p_value": p_value,
         }
     )
+
+
+def _benjamini_hochberg(p_values: Floats) -> Floats:
+    """Adjusted p-values. Importing `scipy.stats` for them would add half a second to `mix`."""
+    order = np.argsort(-p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum.accumulate(
+        p_values[order] * len(order) / np.arange(len(order), 0, -1)
+    )
+    return adjusted
 
 
 def _binomial_cdf(successes: pd.Series, trials: pd.Series, probability: Floats) -> Floats:
