@@ -62,7 +62,7 @@ accuracy: $(READY)
 			score --ranker build/rankers/without-$$name.npz --withhold $$side; \
 		done; \
 	done
-	$(BIN)/python -m benchmarks.matching "$$DATA/two-shops"
+	$(BIN)/python -m benchmarks.matching "$$DATA/two-shops" "$$DATA"/shop-pairs/*
 
 # CATALOGUES are real ones, on which `link` is also timed with its encoder.
 bench: $(READY)

@@ -8,10 +8,13 @@ own, drawn at random. The language is made up too.
 from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_uppercase
+from typing import TypeVar
 
 import pandas as pd
 
 from recsys.matching.keywords import COLOURS, EDITIONS
+
+Word = TypeVar("Word")
 
 _SYLLABLES = [
     onset + vowel + coda
@@ -44,19 +47,19 @@ class Market:
 
     def __init__(self, rng: Random, size: int) -> None:
         self.rng = rng
+        self.coded, self.sized = rng.choice([(0.95, 0.2), (0.6, 0.2), (0, 0.95), (0, 0.7), (0, 0)])
+        self.coloured, self.numbered = rng.choice([0, 0.1, 0.7]), rng.choice([0.03, 0.1, 0.4])
+        self.siblings, self.overlap = rng.uniform(0.4, 0.8), rng.uniform(0.15, 0.6)
         self.brands = self.words(12 + size // 30)
         self.kinds = [tuple(self.words(rng.randint(1, 2))) for _ in range(15 + size // 50)]
         self.lines, self.names = self.words(40 + size // 3), self.words(40 + size // 8)
         self.details = self.words(60 + size // 8)
-        self.coded, self.sized = rng.choice([(0.95, 0.2), (0.6, 0.2), (0, 0.95), (0, 0.7), (0, 0)])
-        self.coloured, self.numbered = rng.choice([0, 0.1, 0.7]), rng.choice([0.03, 0.1, 0.4])
-        self.siblings = rng.uniform(0.4, 0.8)
 
     def words(self, count: int) -> list[str]:
         rng = self.rng
         return ["".join(rng.choices(_SYLLABLES, k=rng.randint(2, 3))) for _ in range(count)]
 
-    def common(self, words: list):  # noqa: ANN201
+    def common(self, words: list[Word]) -> Word:
         """One of them, the early ones most often."""
         return words[int(len(words) * self.rng.random() ** 2)]
 
@@ -123,8 +126,8 @@ class Market:
 class Shop:
     """A shop's habits of wording, each as the share of its listings that show it."""
 
-    def __init__(self, market: Market) -> None:
-        self.market, rng = market, market.rng
+    def __init__(self, market: Market, rng: Random) -> None:
+        self.market = market
         self.detailed = rng.choice([0, 0.03, 0.1, 0.25, 0.5])
         self.forgetful, self.clipped = rng.choice([0, 0.05, 0.2]), rng.choice([0, 0.02, 0.15])
         self.brand_in_title, self.brand_column = (
@@ -198,12 +201,12 @@ class Shop:
 def made_up_shops(size: int, seed: int) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """Two catalogues of `size` products, and the `left_id` and `right_id` of those in both."""
     rng = Random(seed)
-    market, overlap = Market(rng, size), rng.uniform(0.15, 0.6)
-    shops, listings = (Shop(market), Shop(market)), ([], [])
+    market = Market(rng, size)
+    shops, listings = [Shop(market, Random(f"{seed} {side}")) for side in "lr"], ([], [])
     same = []
     while min(map(len, listings)) < size:
         for item in market.family():
-            sellers = [0, 1] if rng.random() < overlap else [rng.randrange(2)]
+            sellers = [0, 1] if rng.random() < market.overlap else [rng.randrange(2)]
             ids = [f"{'lr'[side]}{len(listings[side])}" for side in sellers]
             if all(len(listings[side]) < size for side in sellers):
                 for side, product in zip(sellers, ids, strict=True):

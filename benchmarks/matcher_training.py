@@ -23,7 +23,7 @@ from shelfbridge.api.sources import load
 
 SEEDS = (3, 4, 5, 6)
 """Of the samples to train on. Those below 3 are kept for measuring."""
-MADE_UP_SIZES = [300] * 40 + [30] * 40 + [8] * 80 + [3] * 120
+MADE_UP_SIZES = [300] * 40 + [30] * 30 + [8] * 50 + [3] * 50
 MADE_UP_WEIGHT = 0.5
 
 

@@ -10,9 +10,10 @@ from sklearn.metrics import ndcg_score
 
 import shelfbridge
 from benchmarks import link_accuracy
-from benchmarks.baselines import character_matches, smoothed_links
+from benchmarks.baselines import smoothed_links
 from benchmarks.generated import generated_shop
-from benchmarks.matching import LabelledShops, summary
+from benchmarks.matcher_training import LabelledShops
+from benchmarks.matching import accuracy
 from tests.support.places import ROOT
 
 
@@ -57,11 +58,11 @@ def test_withheld_links_do_not_reach_the_method(partition, withhold, linked):
     assert [side.to_frame()["related"].map(len).any() for side in sides] == linked
 
 
-def test_a_third_of_the_matches_stay_and_identical_titles_score_perfectly(shop):
-    left = shop.products[:30]
-    right = left.assign(id="r" + left["id"])
-    matches = pd.DataFrame({"left_id": left["id"], "right_id": right["id"]})
-    shops = LabelledShops(left, right, matches).partly_overlapping(seed=0)
-    assert (len(shops.left), len(shops.right), len(shops.matches)) == (20, 20, 10)
-    counts = pd.DataFrame([shops.count(character_matches(shops.left, shops.right))])
-    assert summary(counts) == "ranks first 1.000  precision 1.000  recall 1.000  F1 1.000"
+def test_a_third_of_the_true_pairs_stay_and_f1_counts_both_kinds_of_error():
+    whole = LabelledShops.made_up(90, seed=0)
+    shops = whole.partly_overlapping(seed=0)
+    lost = len(whole.same) - len(shops.same)
+    assert len(shops.left) + len(shops.right) == 180 - lost
+    assert set(shops.same["left_id"]) <= set(shops.left.ids)
+    found = pd.concat([shops.same[:2], shops.same[:2].assign(right_id="none")])
+    assert accuracy([found], [shops.same[:4]]) == {"F1": 0.5, "precision": 0.5}

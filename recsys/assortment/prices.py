@@ -10,8 +10,7 @@ from dataset.catalogue import Catalogue
 from dataset.normalize.currency_signs import may_be_one
 from dataset.normalize.quantities import AMOUNT
 from recsys.core.arrays import Ints, Mask
-from recsys.matching import SAME, UNSURE, Matches
-from recsys.matching.variants import ANY, NONE, OTHER_PACK, pack_sizes, variant_pairs
+from recsys.matching import ANY, NONE, OTHER_PACK, SAME, UNSURE, Matches, pack_sizes, variant_pairs
 
 _OF_A_VARIANT = ("variant", "options", "size", "colour", "sku")
 _REMARKS = {

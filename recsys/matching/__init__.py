@@ -11,9 +11,13 @@ from recsys.matching.corrections import (
     within,
 )
 from recsys.matching.matcher import Matches, match
+from recsys.matching.variants import ANY, NONE, OTHER_PACK, pack_sizes, variant_pairs
 
 __all__ = [
     "ACCEPT",
+    "ANY",
+    "NONE",
+    "OTHER_PACK",
     "PAIR",
     "REJECT",
     "RELATED",
@@ -22,5 +26,7 @@ __all__ = [
     "Matches",
     "corrected",
     "match",
+    "pack_sizes",
+    "variant_pairs",
     "within",
 ]

@@ -11,7 +11,7 @@ from recsys.matching.assignment import one_to_one, touches
 from recsys.matching.config import MatchingParameters
 from recsys.matching.model import probability
 
-_MAX_PSEUDO_LABELS = 20_000
+_MAX_PSEUDO_LABELS = 10_000
 _STEPS = 12
 
 
@@ -34,7 +34,7 @@ def self_trained(features: pd.DataFrame, scored: Pairs, config: MatchingParamete
     *weights, bias = _logistic_weights(design, same[chosen], np.zeros(len(chosen)))
     own = inputs @ (spread * np.array(weights, np.float32)) + 3 * bias
     weight = config.self_training * anchors / (anchors + config.min_anchors)
-    return (1 - weight) * log_odds + weight * own
+    return (1 - weight) * log_odds + weight * own / config.temperature
 
 
 def refitted(
@@ -59,12 +59,11 @@ def refitted(
     design, prior = np.linalg.cholesky(kernel), log_odds[chosen].clip(-5, 5)
     fitted = prior + design @ _logistic_weights(design, labels[chosen] == 1, prior)
     residuals = labels[chosen] - probability(fitted)
-    return (
-        log_odds
-        + inputs @ (residuals @ inputs[chosen]).astype(np.float32)
-        + terms @ (residuals @ terms[chosen])
-        + config.bias_variance * residuals.sum()
+    correction = inputs @ (residuals @ inputs[chosen]).astype(np.float32)
+    correction = (
+        correction + terms @ (residuals @ terms[chosen]) + config.bias_variance * residuals.sum()
     )
+    return log_odds + correction.clip(-config.max_correction, config.max_correction)
 
 
 def _logistic_weights(design: Floats, labels: Mask, offsets: Floats) -> Floats:

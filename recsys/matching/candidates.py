@@ -19,7 +19,7 @@ from recsys.matching.features import as_table, pair_features
 from recsys.matching.habits import MIN_PRICED, context_features, price_gaps
 from recsys.matching.identifiers import Identifier, barcodes, skus
 from recsys.matching.listings import Listings
-from recsys.matching.ragged import best_rival
+from recsys.matching.ragged import best_rival, group_max
 
 _BLOCK_PAIRS = 50_000
 
@@ -73,9 +73,9 @@ class Candidates:
         gaps = price_gaps(ratios, sure)
         overall = {
             "terms": cosines[0],
-            "run_together": cosines[2],
+            "run_together": cosines[1],
             "rival_terms_margin": margins[0],
-            "rival_run_together_margin": margins[2],
+            "rival_run_together_margin": margins[1],
             "priced": ~np.isnan(gaps),
             "price_gap": np.sqrt(np.nan_to_num(gaps).clip(max=2)),
         }
@@ -128,8 +128,11 @@ def _similar(views: list[sparse.csr_array], left_count: int, config: MatchingPar
     rows, columns = np.array(sum(found[1:], found[0]).nonzero(), np.int64)
     columns += left_count
     cosines = np.mean([paired_products(view, view, rows, columns) for view in views], axis=0)
-    pairs = Pairs(rows, columns, cosines)[cosines >= config.min_similarity]
-    return pairs.top_both_ways(config.candidates)
+    best = group_max(np.concatenate([rows, columns]), np.tile(cosines, 2), views[0].shape[0])
+    least = (np.maximum(best[rows], best[columns]) - config.max_shortfall).clip(
+        config.min_similarity
+    )
+    return Pairs(rows, columns, cosines)[cosines >= least].top_both_ways(config.candidates)
 
 
 def _price_ratios(listings: Listings, pairs: Pairs, sure: Mask) -> Floats:

@@ -11,12 +11,13 @@ class MatchingParameters(Parameters):
         1000, ge=1, description="Read for each product, from its rarest terms"
     )
     min_similarity: float = Field(0.15, description="Of a candidate's title")
+    max_shortfall: float = Field(0.35, description="Of that similarity, behind a rival's")
     min_log_odds: float = Field(-6.5, description="Of a pair that is scored a second time")
-    same: float = Field(0.5, description="The probability from which a pair is `same`")
+    same: float = Field(0.45, description="The probability from which a pair is `same`")
     unsure: float = Field(0.15, description="The probability from which a pair is `unsure`")
     doubted: float = Field(0.35, description="The highest probability of a pair that a rule doubts")
     equal_titles: float = Field(
-        0.7, description="The least probability of two unrivalled equal titles"
+        0.85, description="The least probability of two unrivalled equal titles"
     )
     min_sku_similarity: float = Field(0.4, description="Of titles whose equal SKUs are no accident")
     max_repeats: int = Field(3, description="More products with one barcode or title are not one")
@@ -25,11 +26,13 @@ class MatchingParameters(Parameters):
     self_training: float = Field(
         0.6, ge=0, le=1, description="The weight of the self-trained score"
     )
-    pseudo_label: float = Field(-1, description="The log-odds from which a pair is labelled same")
-    self_training_variance: float = Field(0.3, gt=0, description="Of a weight's prior")
+    pseudo_label: float = Field(-1.5, description="The log-odds from which a pair is labelled same")
+    self_training_variance: float = Field(1, gt=0, description="Of a weight's prior")
+    temperature: float = Field(1.4, gt=0, description="Undoes self-training's overconfidence")
     feature_variance: float = Field(0.02, gt=0, description="Of a feature's change by answers")
-    term_variance: float = Field(0.3, gt=0, description="Of a term's weight, learned from answers")
+    term_variance: float = Field(0.4, gt=0, description="Of a term's weight, learned from answers")
     bias_variance: float = Field(0.5, gt=0, description="Of the intercept's change by answers")
+    max_correction: float = Field(2.5, gt=0, description="Of a pair's log-odds, by answers")
     max_labels: int = Field(
         800, ge=1, description="Answers and barcodes that the model is refit on"
     )

@@ -23,7 +23,9 @@ def answers_of(verdicts: pd.DataFrame | None, left: Catalogue, right: Catalogue)
 
 
 def within(verdicts: pd.DataFrame, left: Catalogue, right: Catalogue) -> pd.DataFrame:
-    return verdicts[verdicts["left_id"].isin(left.ids) & verdicts["right_id"].isin(right.ids)]
+    return verdicts[
+        (left.rows_of(verdicts["left_id"]) >= 0) & (right.rows_of(verdicts["right_id"]) >= 0)
+    ]
 
 
 def corrected(links: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:

@@ -37,6 +37,7 @@ def context_features(
         "rival": probability(rivals),
         "rival_lead": np.tanh((log_odds - rivals) / 4),
         "rival_contest": _contest(Pairs(own[:count], other[:count], np.exp(log_odds + 1))),
+        "rival_decoys": _beyond_decoys(log_odds, rivals[:, sure > 0.5].ravel()),
         **dict(_wording_habits(alignment, sure, near_miss)),
         **dict(_price_habits(price_ratios, sure > 0.5)),
     }
@@ -46,6 +47,13 @@ def price_gaps(price_ratios: Floats, sure: Mask) -> Floats:
     """How far each log price ratio lies from these shops' usual one. NaN without two prices."""
     usual = price_ratios[sure & ~np.isnan(price_ratios)]
     return np.abs(price_ratios - (np.median(usual) if len(usual) >= MIN_PRICED else 0))
+
+
+def _beyond_decoys(log_odds: Floats, decoys: Floats, shrinkage: int = 20) -> Floats:
+    """How rarely a sure pair's runner-up, which is another product, scores as high."""
+    higher = len(decoys) - np.searchsorted(np.sort(decoys), log_odds)
+    share = (higher + shrinkage * probability(-log_odds - 3)) / (len(decoys) + shrinkage)
+    return -np.log(share + 0.002) / 2
 
 
 def _price_habits(price_ratios: Floats, sure: Mask) -> Named:

@@ -119,6 +119,14 @@ def _assigned(scores: Scores, config: MatchingParameters) -> tuple[Floats, NDArr
         assigned[repeated] = chances[repeated]
         reasons[repeated] += ", listed twice"
         reasons[is_twin & ~repeated] += ", but another listing reads the same"
+
+    # Once a product's variants are matched apart, a listing that names none of them is another.
+    products = pd.factorize(2 * table["product"] + table["shop"])[0]
+    is_part, ends = pd.Index(products).duplicated(), np.array([pairs.rows, pairs.columns])
+    split = products[ends[is_part[ends] & (assigned >= config.same)]]
+    whole = (~is_part[ends] & np.isin(products[ends], split)).any(axis=0) & ~scores.is_settled
+    assigned[whole] = assigned[whole].clip(max=config.doubted)
+    reasons[whole] += ", but it names none of the variants"
     return assigned, reasons
 
 

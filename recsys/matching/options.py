@@ -49,7 +49,17 @@ def sizes_differ(ours: str, theirs: str) -> bool:
 
 
 def colours_differ(ours: str, theirs: str) -> bool:
-    """ "Jet Black" may be "Black", which "Black/White" and "Ink" are not."""
+    """Jet Black may be Black, which Black/Cream and Ink are not."""
     a, b = read_option(ours).words, read_option(theirs).words
     shades = (a ^ b) & _SHADES - ({"blue"} if "navy" in a & b else set())
-    return bool(a and b and (shades or not (a <= b or b <= a)))
+    mixed = ours.count("/") != theirs.count("/")
+    return bool(a and b and a != b and (shades or mixed or not (a <= b or b <= a)))
+
+
+def hues_differ(ours: str, theirs: str) -> bool:
+    """Whether both are plain colours, which two shops would not have as names for one."""
+    a, b = (
+        read_option(name.casefold().replace("navy", "blue")).words & {*COLOURS}
+        for name in (ours, theirs)
+    )
+    return bool(a and b and a.isdisjoint(b))

@@ -16,10 +16,13 @@ from recsys.matching.candidates import Candidates
 from recsys.matching.config import MatchingParameters
 from recsys.matching.identifiers import Identifier
 from recsys.matching.keywords import lacked_keywords
-from recsys.matching.options import colours_differ, read_option, sizes_differ
+from recsys.matching.options import colours_differ, hues_differ, read_option, sizes_differ
 from recsys.matching.ragged import explode
 
 _MADE_FOR = re.compile(r"\b(?:for|fits|compatible with) (.+?)(?= - |[,(|]|$)", re.IGNORECASE)
+_FINISHES = {"black": "bk", "white": "wh", "blue": "bl"} | {
+    word: word[0] for word in ("silver", "stainless", "grey", "graphite", "red", "pink")
+}
 _MODEL = re.compile(r"(?<![\d.])(\d+)([a-z]{0,2})\b(?!\.\d)")
 
 
@@ -62,6 +65,11 @@ def objections(
     yield Objection("another pack size", _both(sides("count_missing")), True)
     yield Objection("another condition or pack", _either(lacked["condition"]), True)
     yield Objection("another colour", _both(lacked["colour"]), True)
+    yield Objection(
+        "another colour",
+        _no_common_colour(candidates, plausible, hues_differ, _either(lacked["colour"])),
+        True,
+    )
     yield Objection("another year", _both(sides("missing_year")), True)
     yield Objection("another wearer", _both(lacked["wearer"]), True)
     yield Objection("another size", _both(lacked["fit"]) & ~one_model, True)
@@ -71,8 +79,17 @@ def objections(
 
     yield Objection("only one states a pack size", _either(sides("count_missing")), False)
     yield Objection("only one names an edition", _either(lacked["edition"]) & ~one_model, False)
-    yield Objection("the colours differ", _no_common_colour(candidates, plausible), False)
-    sibling = compared("title", _are_siblings) & ~_either(sides("code_equal"))
+    yield Objection(
+        "the colours differ",
+        _no_common_colour(candidates, plausible, colours_differ, plausible & False),
+        False,
+    )
+    ends_otherwise = _either(
+        sides("missing_letters", 0) | sides("missing_numbers", 0) | sides("code_missing", 0)
+    )
+    sibling = compared(
+        "title", _are_siblings, plausible & ends_otherwise & ~_either(sides("code_equal"))
+    )
     yield Objection("the model codes differ", unless_habitual(sibling), False)
     renumbered = _both(sides("number_differs", 0.3)) & ~_either(sides("code_equal"))
     yield Objection("the model numbers differ", unless_habitual(renumbered), False)
@@ -100,8 +117,14 @@ def _either(sides: Mask) -> Mask:
 def _one_mark_differs(alignment: Alignment) -> Mask:
     """Whether the titles are equal but for a number or a few letters: vitamin C and vitamin E."""
     wording, lacked = alignment.wording, alignment.missing > 0.3
-    is_mark = (wording.is_number | (wording.spellings.lengths <= 3))[alignment.terms]
-    return _both((alignment.total(lacked) == 1) & (alignment.total(lacked & is_mark) == 1))
+    lengths, is_number = wording.spellings.lengths, wording.is_number
+    is_letters = (wording.spellings.forwards[:, 0] < 128) & ~is_number
+
+    def lack(kind: Mask) -> Mask:
+        return alignment.total(lacked & kind[alignment.terms]) == 1
+
+    letters = _both(lack(is_letters & (lengths <= 3))) & _either(lack(lengths <= 2))
+    return _both(alignment.total(lacked) == 1) & (letters | _both(lack(is_number & (lengths <= 4))))
 
 
 def _names_brand(candidates: Candidates) -> Mask:
@@ -115,17 +138,21 @@ def _names_brand(candidates: Candidates) -> Mask:
     return alignment.peak(found, sides).max(axis=0) > 0
 
 
-def _no_common_colour(candidates: Candidates, plausible: Mask) -> Mask:
+def _no_common_colour(
+    candidates: Candidates, asked: Mask, differ: Callable[[str, str], bool], by_title: Mask
+) -> Mask:
+    """Among their variants. For the pairs `by_title`, one listing's title may stand in."""
     listings, pairs = candidates.listings, candidates.pairs
     colours, starts = listings.variants["colour"].tolist(), listings.starts.tolist()
     coloured = np.add.reduceat((listings.variants["colour"] != "").to_numpy(), starts[:-1]) > 0
-    found = plausible & coloured[pairs.rows] & coloured[pairs.columns]
+    ends = np.array([pairs.rows, pairs.columns])
+    found = asked & (_both(coloured[ends]) | (_either(coloured[ends]) & by_title))
     for pair in np.flatnonzero(found):
-        ends = pairs.rows[pair], pairs.columns[pair]
-        ours, theirs = (set(colours[starts[end] : starts[end + 1]]) for end in ends)
-        found[pair] = ours.isdisjoint(theirs) and all(
-            starmap(colours_differ, product(ours, theirs))
+        ours, theirs = (
+            set(colours[starts[end] : starts[end + 1]]) - {""} or {listings.table["title"].iat[end]}
+            for end in ends[:, pair]
         )
+        found[pair] = ours.isdisjoint(theirs) and all(starmap(differ, product(ours, theirs)))
     return found
 
 
@@ -143,15 +170,21 @@ def _one_is_accessory(*titles: str) -> bool:
 
 
 def _are_siblings(*titles: str) -> bool:
-    """Whether one model number ends differently in each: A7, A7R and A7S, or KT441 and KT4410."""
-    ours, theirs = (set(_MODEL.findall(split_quantities(title)[1].casefold())) for title in titles)
+    """Whether one model number ends differently in each: A7, A7R and A7S, or KT441 and KT4410.
+
+    Letters that one adds may stand for the finish, as the K of TZ5K does for black.
+    """
+    names = [split_quantities(title)[1].casefold() for title in titles]
+    ours, theirs = (set(_MODEL.findall(name)) for name in names)
     plain = [re.sub(r"\W", "", title.casefold()) for title in titles]
-    return any(
-        (
-            number == other
-            or (len(min(number, other)) > 2 and max(number, other)[:-1] in (number, other))
-        )
-        and (number + letters not in plain[1] or other + other_letters not in plain[0])
-        for number, letters in ours - theirs
-        for other, other_letters in theirs - ours
-    )
+    finishes = {
+        code for word, codes in _FINISHES.items() if word in "".join(plain) for code in codes
+    }
+    for (number, letters), (other, other_letters) in product(ours - theirs, theirs - ours):
+        short, long = sorted((number + letters, other + other_letters), key=len)
+        related = number == other or (long.isdigit() and len(short) > 2 and long[:-1] == short)
+        finish = long.startswith(short) and long[-1] in finishes
+        respaced = number + letters in plain[1] and other + other_letters in plain[0]
+        if related and not (finish or respaced):
+            return True
+    return False

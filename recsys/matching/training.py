@@ -42,7 +42,7 @@ class Example:
 
 class TrainingParameters(MatchingParameters):
     hidden_units: int = Field(48, ge=1, description="Of each network")
-    networks: int = Field(4, ge=1, description="From other starts; their log-odds are averaged")
+    networks: int = Field(5, ge=1, description="From other starts; their log-odds are averaged")
     epochs: int = Field(10, ge=1)
     penalty: float = Field(0.5, ge=0, description="On the squares of the weights")
     learning_rate: float = Field(0.003, gt=0)

@@ -17,6 +17,7 @@ from dataset.normalize.quantities import (
     COUNT,
     find_pack_quantity,
     find_quantities,
+    quantities_conflict,
 )
 from recsys.core.arrays import Ints
 from recsys.core.pairs import Pairs
@@ -47,13 +48,19 @@ class _Variant(NamedTuple):
 
 def variant_pairs(left: Catalogue, right: Catalogue, pairs: Pairs) -> pd.DataFrame:
     """A row or more for each `pair`: `ours` and `theirs`, rows of `variants`, and their `kind`."""
-    ours, theirs = _variants_of(left, pairs.rows), _variants_of(right, pairs.columns)
-    rows = [
-        (pair, a.row, b.row, kind)
-        for pair, both in enumerate(zip(ours, theirs, strict=True))
-        for a, b, kind in _paired(*both)
+    starts = [
+        offsets_of(shop.rows_of(shop.variants["product_id"]), len(shop)) for shop in (left, right)
     ]
-    table = pd.DataFrame(rows, columns=["pair", "ours", "theirs", "kind"])
+    # Two simple products hold the same, or the rules would have parted them; a person may differ.
+    simple = (np.diff(starts[0])[pairs.rows] == 1) & (np.diff(starts[1])[pairs.columns] == 1)
+    simple &= pairs.scores < 1
+    ends = np.flatnonzero(simple), starts[0][pairs.rows[simple]], starts[1][pairs.columns[simple]]
+    rows = [(*three, EQUAL) for three in np.transpose(ends).tolist()]
+    ours = _variants_of(left, starts[0], pairs.rows[~simple])
+    theirs = _variants_of(right, starts[1], pairs.columns[~simple])
+    for pair, own, other in zip(np.flatnonzero(~simple).tolist(), ours, theirs, strict=True):
+        rows += [(pair, a.row, b.row, kind) for a, b, kind in _paired(own, other)]
+    table = pd.DataFrame(sorted(rows), columns=["pair", "ours", "theirs", "kind"])
     return table.astype({"pair": int, "ours": int, "theirs": int, "kind": "str"})
 
 
@@ -65,8 +72,7 @@ def pack_sizes(ours: Sequence[str], theirs: Sequence[str]) -> tuple[float, float
     return our_amount * our_count, their_amount * their_count, AMOUNT
 
 
-def _variants_of(shop: Catalogue, products: Ints) -> Iterator[list[_Variant]]:
-    starts = offsets_of(shop.rows_of(shop.variants["product_id"]), len(shop))
+def _variants_of(shop: Catalogue, starts: Ints, products: Ints) -> Iterator[list[_Variant]]:
     owners, rows = explode(starts, products)
     table = shop.variants.take(rows)
     sizes, colours = table["size"].tolist(), table["colour"].tolist()
@@ -176,4 +182,13 @@ def _pack_gap(both: tuple[_Variant, _Variant]) -> float:
         return 0
     ours, theirs, dimension = pack_sizes((*a.values, a.title), (*b.values, b.title))
     gap = abs(log(ours / theirs))
+    # "8 Pack" may be "8 Batteries", and "6 kg wash, 5 kg dry" may be "5 kg dry".
+    unexplained = (
+        quantity
+        for one, other in (both, both[::-1])
+        for quantity in one.label.quantities
+        if quantity.dimension == COUNT and f"{quantity.number:g}" not in other.label.words
+    )
+    if not (quantities_conflict(a.label.quantities, b.label.quantities) or any(unexplained)):
+        return 0
     return gap if dimension == COUNT or gap > CONVERSION else 0

@@ -205,11 +205,8 @@ class Wording:
         return (titles[rests[: len(owners)]] > 1) & (lengths[owners] >= 3)
 
     def views(self) -> Iterator[sparse.csr_array]:
-        """Unit vectors of the terms, of their n-grams, and of n-grams that run across them."""
+        """Unit vectors of the terms, and of the titles' character n-grams."""
         yield cosine_tf_idf(self.stated, hapax_weight=1)
-        owners = np.repeat(np.arange(self.count), np.diff(self.stated.indptr))
-        terms = Tokens(owners, self.stated.indices.astype(int), pd.Index(self.terms), self.count)
-        yield cosine_tf_idf(terms.character_counts())
         yield cosine_tf_idf(_character_grams(_without_separators(self._title)))
 
 
