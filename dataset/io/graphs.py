@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from lxml import etree
 from slugify import slugify
 
 from dataset.catalogue import Catalogue
@@ -104,6 +103,8 @@ def _write_edge_index(graph: Catalogue, path: Path) -> None:
 
 
 def _write_graphml(graph: Catalogue, path: Path) -> None:
+    from lxml import etree
+
     root = etree.Element("graphml", xmlns=_GRAPHML)
     for name, kind in _NODE_ATTRIBUTES.items():
         key = {"id": name, "for": "node", "attr.name": name, "attr.type": kind}

@@ -5,31 +5,21 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from price_parser.parser import (  # type: ignore[attr-defined]
-    CURRENCY_CODES,
-    SAFE_CURRENCY_SYMBOLS,
-    extract_currency_symbol,
-    extract_price_text,
+from dataset.normalize.currency_signs import (
+    CODE_BY_SIGN,
+    SHARED_SIGNS,
+    code_of_sign,
+    is_currency_sign,
 )
 
 NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"}
 PLAIN_DECIMAL = r"[0-9]{1,15}(\.[0-9]+)?(e-[0-9]+)?"
 """Where the decimal mark is a point, any float parser reads this as `parse_decimal` does."""
 
-_NEWER_CODES = ["MRU", "SLE", "VES", "XCG", "ZWG"]  # than price-parser's list
-_CODE_BY_SIGN = {
-    "€": "EUR", "euro": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "руб": "RUB", "₩": "KRW",
-    "₺": "TRY", "₴": "UAH", "грн": "UAH", "₪": "ILS", "฿": "THB", "₫": "VND", "₦": "NGN",
-    "zł": "PLN", "kč": "CZK", "r$": "BRL", "us$": "USD", "ca$": "CAD", "au$": "AUD", "nz$": "NZD",
-    "hk$": "HKD", "mx$": "MXN", "rmb": "CNY",
-} | {code.lower(): code for code in [*CURRENCY_CODES, *_NEWER_CODES]}  # fmt: skip
-_SHARED_SIGNS = {"$": "$", "¥": "¥", "￥": "¥", "kr": "kr", "rs": "Rs"}
 _WITHOUT_CENTS = {"CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "PYG", "VND"}
 _WITH_THOUSANDTHS = {"BHD", "JOD", "KWD", "LYD", "OMR", "TND"}
-_SIGNS = {*_CODE_BY_SIGN, *map(str.lower, SAFE_CURRENCY_SYMBOLS), "kr", "kr.", "rs", "rs."}
 _CURRENCY = r"(?:[^\d\s.,+−(-]{1,5}(?:(?<=\w)\.)?)"
 _AMOUNT = re.compile(rf"({_CURRENCY}?)\s*(\+?[.,]?\d.*?)(?:[.,]-)?\s*({_CURRENCY}?)")
-_ANY_CODE = re.compile(r"[A-Z]{3}|[A-Z]{0,3}[$£¥]|")
 _GROUPING_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _FIRST_NUMBER = re.compile(rf"\d+(?:[.,]\d+|{_GROUPING_SPACE.pattern}\d+)*")
 _RATING_SCALE = re.compile(r"\d\s*(?:(%)|(?:/|out of|of|von|sur|de|su|van|av|из)\s*(\d+))")
@@ -95,6 +85,8 @@ def find_price(text: str, currency: str = "", mark: str | None = None) -> float 
     that other amounts prove, which is empty if they prove none. Without it, a bare number is
     taken as written for machines.
     """
+    from price_parser.parser import extract_price_text
+
     amount = (extract_price_text(text[:100]) or "").replace(" ", "").replace("€", ",")
     readings = _readings(amount)
     price = max(readings.values(), default=0)
@@ -127,32 +119,26 @@ def currency_code(text: str) -> str:
     if text.casefold() in NO_VALUE or not text.strip("0123456789.,"):
         return ""
     if re.fullmatch("[A-Za-z]{3}", text):
-        return _CODE_BY_SIGN.get(text.lower(), text.upper())
+        return CODE_BY_SIGN.get(text.lower(), text.upper())
+
+    from price_parser.parser import extract_currency_symbol
+
     amount = _AMOUNT.fullmatch(text[:_MAX_NUMBER_LENGTH])
     signs = [*(amount.group(3, 1) if amount else ()), extract_currency_symbol(text, None) or ""]
-    return next(filter(None, (_CODE_BY_SIGN.get(s.lower().rstrip(".")) for s in signs)), "")
+    return next(filter(None, map(code_of_sign, signs)), "")
 
 
 def currency_of(text: str) -> str:
     """`currency_code`, or else the sign that several currencies share."""
     amount = _AMOUNT.fullmatch(text[:_MAX_NUMBER_LENGTH])
     signs = amount.group(3, 1) if amount else [text]
-    shared = (_SHARED_SIGNS.get(sign.lower().rstrip("."), "") for sign in signs)
+    shared = (SHARED_SIGNS.get(sign.lower().rstrip("."), "") for sign in signs)
     return currency_code(text) or next(filter(None, shared), "")
-
-
-def is_currency_name(text: str) -> bool:
-    """Whether a text is a known code or sign, and nothing else."""
-    return text.lower().rstrip(".") in _CODE_BY_SIGN.keys() | _SHARED_SIGNS.keys()
 
 
 def _first_readings(text: str) -> Iterable[float]:
     number = _FIRST_NUMBER.search(text)
     return _readings(number[0]).values() if number else ()
-
-
-def _is_currency(sign: str) -> bool:
-    return bool(_ANY_CODE.fullmatch(sign)) or sign.lower() in _SIGNS
 
 
 def _readings(text: str) -> dict[str, float]:
@@ -163,7 +149,7 @@ def _readings(text: str) -> dict[str, float]:
     negative = _NEGATIVE.fullmatch(text)
     unsigned = "".join(negative.groups("")) if negative else text
     amount = _AMOUNT.fullmatch(unsigned.strip())
-    if not amount or not all(map(_is_currency, amount.group(1, 3))):
+    if not amount or not all(map(is_currency_sign, amount.group(1, 3))):
         return {}
     bare = _GROUPING_SPACE.sub("", amount[2])
     readings = {}

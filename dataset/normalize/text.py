@@ -4,8 +4,8 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
-
-from lxml import etree
+from functools import cache
+from typing import Any
 
 from dataset.product import CATEGORY_SEPARATOR
 
@@ -25,7 +25,6 @@ _HIDDEN = ["script", "style", "noscript", "template", "iframe", "svg"]
 _INLINE = "a|b|i|u|s|em|strong|span|font|sup|sub|small|mark|abbr|wbr"
 _TAG_START = re.compile(rf"</?(?!(?:{'|'.join(_HIDDEN)})\b)(?:({_INLINE})\b|[a-z]\w*)", re.I)
 _TIMES_ESCAPED = 3
-_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 
 
 def composed(text: str) -> str:
@@ -61,8 +60,17 @@ def category_path(levels: Iterable[str]) -> str:
 
 
 def _visible(markup: str) -> str:
+    from lxml import etree
+
     # Void tags cannot nest, so the parser's limit on depth cuts no text off.
     flat = _TAG_START.sub(lambda tag: "<img" if tag[1] else "\n<br", re.sub("[\r\n]", " ", markup))
-    root = etree.HTML(f"<body>{flat}".encode(), _PARSER)
+    root = etree.HTML(f"<body>{flat}".encode(), _parser())
     etree.strip_elements(root, *_HIDDEN, with_tail=False)
     return etree.tostring(root, method="text", encoding="unicode")
+
+
+@cache
+def _parser() -> Any:
+    from lxml import etree
+
+    return etree.HTMLParser(encoding="utf-8", huge_tree=True)

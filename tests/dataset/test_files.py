@@ -1,4 +1,6 @@
 import gzip
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -211,3 +213,13 @@ def test_a_file_past_the_size_limit_is_refused(monkeypatch):
     monkeypatch.setattr("dataset.io.input_file.MAX_BYTES_AT_ONCE", 1000)
     with pytest.raises(InputError, match="holds more than"):
         read(gzip.compress(b"id,title\n" * 1000), "shop.csv.gz")
+
+
+def test_a_plain_file_loads_no_parser_that_it_does_not_need():
+    Path("p.jsonl").write_text('{"id": "a", "title": "A", "list_price": 5, "currency": "USD"}\n')
+    code = (
+        "import sys; from dataset.io.catalogues.reading import read_catalogue; "
+        "read_catalogue('p.jsonl'); "
+        "print(*{'lxml', 'price_parser', 'python_calamine'} & {*sys.modules})"
+    )
+    assert not subprocess.check_output([sys.executable, "-c", code]).strip()

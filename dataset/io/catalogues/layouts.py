@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dataset.columns import COLUMNS, PRODUCT_PREFIX, REQUIRED_COLUMNS, SUMMARY_COLUMNS
 from dataset.io.headers import Layout, aliases, header_key
-from dataset.normalize.numbers import is_currency_name
+from dataset.normalize.currency_signs import is_currency_name
 
 USUAL_HEADERS = aliases(
     id="id, product id, item id, asin, parent asin, sku, product sku, item sku, product code, "

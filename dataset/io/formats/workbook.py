@@ -7,7 +7,6 @@ from functools import reduce
 from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook
 
 from dataset.errors import InputError
 from dataset.io import cells
@@ -21,6 +20,8 @@ _CORNER = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
 def read_workbook(file: InputFile, spec: TableSpec) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
     content = io.BytesIO(file.read())
     try:
         if zipfile.is_zipfile(content):

@@ -4,8 +4,6 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree
-
 from dataset.errors import InputError
 from dataset.io.formats.records import Record, table_from_records
 from dataset.io.headers import TableSpec
@@ -27,6 +25,8 @@ def read_xml(file: InputFile, spec: TableSpec) -> Table:
 
 
 def _records(file: InputFile) -> Iterator[Record]:
+    from lxml import etree
+
     content = io.BytesIO(file.read().lstrip())
     items: Any = etree.iterparse(
         content, tag=_ITEMS, resolve_entities=False, load_dtd=False, no_network=True
@@ -49,7 +49,7 @@ def _fields(item: Any) -> dict[str, Any]:
     """Google's fields go before the feed's own of the same name. A repeated field is a list."""
     own: dict[str, list[str]] = {}
     googles: dict[str, list[str]] = {}
-    for field in item.iterchildren(etree.Element):
+    for field in item.iterchildren("*"):
         namespace, _, name = field.tag.rpartition("}")
         text = _text(field, name) or field.get("href", "")
         if field.get("rel", "alternate") == "alternate":
@@ -62,4 +62,4 @@ def _text(field: Any, name: str) -> str:
     if name in SUB_ATTRIBUTES and field.find("*") is not None:
         parts = (field.findtext(f"{{*}}{part}", "").strip() for part in SUB_ATTRIBUTES[name])
         return ":".join('"{}"'.format(part.replace('"', '""')) for part in parts)
-    return " ".join(filter(None, map(str.strip, field.itertext(etree.Element))))
+    return " ".join(filter(None, map(str.strip, field.itertext("*"))))
