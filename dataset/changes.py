@@ -30,7 +30,9 @@ EVENT_COLUMNS = [
 def events_of(observations: pd.DataFrame) -> pd.DataFrame:
     """A row for each event, in the order of the observations, which carry their labels."""
     was_listed, is_listed = observations["old_listed"], observations["new_listed"]
-    old_price, new_price = observations["old_price"], observations["new_price"]
+    # A price of 0 is a placeholder, not a cut of 100%.
+    prices = observations["old_price"], observations["new_price"]
+    old_price, new_price = (price.where(price > 0) for price in prices)
     old_currency, new_currency = observations["old_currency"], observations["new_currency"]
     was_available, is_available = observations["old_available"], observations["new_available"]
     stays = was_listed & is_listed
@@ -52,7 +54,7 @@ def events_of(observations: pd.DataFrame) -> pd.DataFrame:
     )
     events = described.take(rows).reset_index(drop=True)
     events["change"] = pd.array(list(conditions), dtype="str").take(kinds)
-    before = events["old_price"].where((events["change"] == REPRICED) & (events["old_price"] > 0))
+    before = events["old_price"].where(events["change"] == REPRICED)
     events["relative_change"] = (events["new_price"] / before - 1).round(4)
     return events.loc[~_is_implied(events), EVENT_COLUMNS].reset_index(drop=True)
 

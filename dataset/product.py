@@ -82,7 +82,7 @@ class Product:
             self,
             sku=only.sku,
             gtin=only.gtin,
-            price=only.price,
+            price=only.price or None,
             list_price=only.list_price,
             available=only.available,
         )

@@ -45,6 +45,8 @@ def updated(
     old, new = as_columns(stored), as_columns(incoming)
     stated = {*columns, *LINK_COLUMNS} if "related" in columns else {*columns} - {*LINK_COLUMNS}
     merged = {name: new[name] if name in stated else old[name] for name in old}
+    if "available" not in stated:  # it was false only because the product was unpublished
+        merged["available"] = pc.if_else(old["published"], old["available"], None)
     variants = flattened(merged["variants"])
     if "variants" in columns:
         variants = _with_stored_fields(variants, flattened(old["variants"]), columns)
@@ -54,9 +56,9 @@ def updated(
             )
     else:
         # Which variant has the product's new price is unknown, and so then are their own prices.
-        for name, fields in _SUMMARY_COLUMNS.items():
+        for name in stated & _SUMMARY_COLUMNS.keys():
             outdated = differs(old[name], merged[name])[variants["row"].to_numpy()]
-            for field in fields:
+            for field in _SUMMARY_COLUMNS[name]:
                 variants = _with(variants, field, pc.if_else(outdated, None, variants[field]))
     merged["variants"] = nested(variants, len(stored))
     return Catalogue.from_columns("", merged)

@@ -25,8 +25,13 @@ def find_availability(text: str) -> bool | None:
     return _FLAGS.get(_NAMESPACE_OR_SPACE.sub("", text.casefold()))
 
 
+def find_stock(text: str) -> bool | None:
+    """Also from the number in stock, which is below zero where a shop has oversold."""
+    return float(text) > 0 if re.fullmatch(r"-?\d+(\.\d+)?", text) else find_availability(text)
+
+
 def parse_availability(text: str) -> bool | None:
-    flag = find_availability(text)
+    flag = find_stock(text)
     if flag is None and text.casefold() not in NO_VALUE:
         raise ValueError("is neither true nor false")
     return flag

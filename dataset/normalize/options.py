@@ -11,6 +11,9 @@ from dataset.product import Variant
 Option = tuple[str, str]
 """A name, which may be empty, and a value."""
 
+MEASURE_UNITS = {"g", "kg", "mg", "oz", "lb", "lbs", "grams", "ml", "cl", "l", "fl oz", "cm", "mm"}
+"""Those that a header or an option's name may give for its bare numbers."""
+
 _COLOUR = re.compile(r"colou?r|farbe|couleur|kleur|\bcor\b|kolor|f[äa]rg|farve|цвет|色|renk|لون")
 _SIZE = re.compile(
     r"size|gr(?:ö|oe)(?:ß|ss)e|taille|pointure|tall[ae]|tama[ñn]h?o|taglia|misura|maat|rozmiar"
@@ -27,12 +30,8 @@ def variant_with(options: Iterable[Option]) -> Variant:
         if value.strip()
     ]
     colours = [value for name, value in stated if _COLOUR.search(name.lower())]
-    sizes = [value for name, value in stated if _SIZE.search(name.lower())]
-    contents = [
-        f"{value} pack" if value.isdecimal() and _PIECES.search(name.lower()) else value
-        for name, value in stated
-        if value not in colours
-    ]
+    sizes = [_with_unit(name, value) for name, value in stated if _SIZE.search(name.lower())]
+    contents = [_with_unit(name, value) for name, value in stated if value not in colours]
     pack_quantity = ", ".join(filter(None, map(find_contents, contents)))
     return Variant(
         id=" / ".join(value for _, value in stated),
@@ -41,6 +40,16 @@ def variant_with(options: Iterable[Option]) -> Variant:
         colour=" / ".join(colours),
         pack_quantity=pack_quantity,
     )
+
+
+def _with_unit(name: str, value: str) -> str:
+    """A bare number takes the unit of a name such as "Volume (ml)" or "Pack size"."""
+    if not re.fullmatch(r"\d+(?:[.,]\d+)?", value):
+        return value
+    unit = re.split(r"[(\[]| in ", name.lower())[-1].strip(")] ")
+    if unit in MEASURE_UNITS:
+        return f"{value} {unit}"
+    return f"{value} pack" if value.isdecimal() and _PIECES.search(name.lower()) else value
 
 
 @lru_cache(maxsize=2**12)

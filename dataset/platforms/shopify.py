@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urljoin
 
+from dataset.normalize.availability import find_stock
 from dataset.normalize.options import variant_with
 from dataset.normalize.text import category_path
 from dataset.platforms.fields import code, dig, distinct, number, text
@@ -42,7 +43,6 @@ def _variant(record: dict[str, Any], names: list[str]) -> Variant:
         [*names, "", "", ""], values if any(values) else [text(record, "title")], strict=False
     )
     variant = variant_with(option for option in options if option[1].lower() not in NO_OPTION)
-    in_stock = record.get("available")
     return replace(
         variant,
         id=variant.id or code(record, "sku"),
@@ -50,5 +50,16 @@ def _variant(record: dict[str, Any], names: list[str]) -> Variant:
         gtin=code(record, "barcode"),
         price=number(record.get("price")),
         list_price=number(record.get("compare_at_price")),
-        available=in_stock if isinstance(in_stock, bool) else None,
+        available=_is_available(record),
     )
+
+
+def _is_available(variant: dict[str, Any]) -> bool | None:
+    """The shop's own JSON says so; the Admin API's gives the stock and the rules, as CSV does."""
+    if isinstance(in_stock := variant.get("available"), bool):
+        return in_stock
+    if "inventory_management" not in variant:
+        return None
+    if not variant["inventory_management"] or code(variant, "inventory_policy") == "continue":
+        return True
+    return find_stock(code(variant, "inventory_quantity"))

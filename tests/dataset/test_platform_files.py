@@ -192,3 +192,26 @@ def test_a_price_column_that_is_not_read_is_named():
     read = read_text("id,title,Price incl. tax\n1,Mug,4\n")
     assert read.is_notable
     assert "--column price='Price incl. tax'" in next(read.warnings())
+
+
+def test_a_price_column_beside_the_list_price_is_named():
+    read = read_text("id,title,Shelf price,List price\n1,Mug,4,9\n")
+    assert "--column price='Shelf price'" in next(read.warnings())
+
+
+def test_a_formulas_error_is_no_id():
+    with pytest.raises(InputError, match="line 2: the id is #N/A"):
+        read_text("id,title\n#N/A,Mug\n")
+
+
+def test_woocommerce_is_known_by_its_types_and_a_variation_by_its_name():
+    text = (
+        "ID,Type,Navn,Pris\n1,variable,Coat - long,\n2,variation,Coat - long - S,79\n"
+        '3,variable,Coat,\n4,"variation, virtual",Coat,60\n5,simple,Coat - S,9\n'
+    )
+    shop = read_text(text, columns={"title": "Navn"}).catalogue
+    assert cells_of(shop.variants, "product_id id price") == [
+        ["1", "2", 79],
+        ["3", "4", 60],
+        ["5", "", 9],
+    ]

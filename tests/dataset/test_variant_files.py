@@ -190,6 +190,12 @@ def test_a_file_pasted_twice_gives_each_variant_once(text):
         ("SEK Price", "12", "price", 12),
         ("Price", "¥1200", "currency", "¥"),
         ("Price VAT", "12", "price", None),
+        ("Discounted price", "12", "price", 12),
+        ("Stock", "0", "available", False),
+        ("Stock", "Matt card", "available", None),
+        ("In stock", "12", "available", True),
+        ("Status", "Sold out", "available", False),
+        ("Status", "0", "available", None),
     ],
 )
 @pytest.mark.parametrize("name", ["shop.csv", "shop.json"])
@@ -227,3 +233,63 @@ def test_an_export_without_the_newer_columns_is_still_taken_as_it_stands():
     assert cells_of(read_catalogue("older.json").products, "title published") == [
         ["<b>Mug</b> &amp;", True]
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,title,size,unit,price\nw,Wash,250,ml,10\nw,Wash,1000,ml,30\n",
+        "id,title,weight,weight_unit,price\nw,Wash,250,ml,10\nw,Wash,1000,ml,30\n",
+        "Handle,Title,Option1 Name,Option1 Value\nw,Wash,Volume (ml),250\nw,,,1000\n",
+    ],
+)
+def test_a_bare_number_takes_the_unit_beside_it(text):
+    assert read_text(text).catalogue.variants["pack_quantity"].tolist() == ["1000 ml", "250 ml"]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("Handle,Title,Option1 Value\na,Hat,Default Title\na,Boot,Default Title\n", "title"),
+        ("id,variant_id,title\na,,Hat\na,,Boot\n", "title"),
+        ("id,variant_id,title,price\na,s,Hat,5\na,s,Hat,6\n", "price"),
+        ("id,title,size,price\na,Hat,S,10 USD\na,Hat,M,900 JPY\n", "currency"),
+    ],
+)
+def test_rows_that_contradict_each_other_are_not_folded(text, column):
+    with pytest.raises(InputError, match=f"line 3: id 'a' has another {column} on line 2"):
+        read_text(text)
+
+
+def test_listed_variants_may_name_their_options_and_share_the_products_price():
+    variants = [
+        {"options": {"Size": "S", "Color": "Red"}},
+        {"options": [{"name": "Size", "value": "M"}], "price": 7, "available": False},
+        {"color": "Blue", "price": 6},
+    ]
+    record = {"id": "1", "title": "Cap", "price": 5, "variants": variants}
+    shop = read_text(json.dumps(record), "shop.json").catalogue
+    assert cells_of(shop.variants, "id size colour price") == [
+        ["Blue", "", "Blue", 6],
+        ["M", "M", "", 7],
+        ["Red / S", "S", "Red", 5],
+    ]
+    assert cells_of(shop.products, "price available") == [[5, None]]
+
+
+def test_shopifys_lone_free_variant_is_no_price_and_its_admin_json_gives_stock():
+    variant = {"price": "0.00", "inventory_management": "shopify", "inventory_quantity": 0}
+    as_json = json.dumps({"handle": "a", "title": "Rug", "variants": [variant]})
+    as_csv = "Handle,Title,Variant Price,Variant Inventory Qty\na,Rug,0.00,0\n"
+    for read in (read_text(as_json, "shop.json"), read_text(as_csv)):
+        assert cells_of(read.catalogue.products, "price available") == [[None, False]]
+
+
+def test_a_sale_that_is_over_does_not_count_however_its_dates_are_saved():
+    woocommerce = (
+        "ID,Type,Name,Parent,Date sale price ends,Sale price,Regular price\n"
+        "1,simple,Tin,,10.02.2030 23:59,4,10\n"
+    )
+    merchant = "id,title,price,sale_price,sale_price_effective_date\n1,Tin,10,4,/2030-02-10\n"
+    for text in (woocommerce, merchant):
+        assert read_text(text, day=date(2030, 5, 1)).catalogue.products["price"].tolist() == [10]

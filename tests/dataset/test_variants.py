@@ -13,7 +13,15 @@ SHAMPOO = Product(
     variants=(
         Variant("sample", size="5 ml", colour="Blue", price=0, available=False),
         Variant("large", size="1 l", colour="Blue", gtin="3", price=30, available=False),
-        Variant("small", size="250 ml", colour="Blue", gtin="2", price=10, list_price=12),
+        Variant(
+            "small",
+            size="250 ml",
+            colour="Blue",
+            gtin="2",
+            price=10,
+            list_price=12,
+            available=False,
+        ),
         Variant("travel", gtin="1", price=4, available=True, published=False),
     ),
 )

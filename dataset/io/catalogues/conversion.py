@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from dateutil import parser
 
 from dataset import columns
 from dataset.columns import COLUMNS, LINK_COLUMNS, Columns
@@ -21,11 +22,12 @@ from dataset.io.table import Table
 from dataset.normalize.availability import (
     UNPUBLISHED_STATUSES,
     find_availability,
+    find_stock,
     parse_availability,
 )
 from dataset.normalize.barcodes import find_gtin
 from dataset.normalize.numbers import NO_VALUE, currency_code, currency_of
-from dataset.normalize.options import variant_with
+from dataset.normalize.options import MEASURE_UNITS, variant_with
 from dataset.normalize.text import (
     MARKUP,
     UNCOMPOSED,
@@ -146,6 +148,21 @@ def is_any(table: Table, column: str, *words: str) -> pa.ChunkedArray:
     return pc.is_in(pc.utf8_lower(table.text(column)), pa.array(words))
 
 
+def stock_column(table: Table) -> Columns:
+    """For a table without `available`: from its stock, or else a status such as "Sold out"."""
+    flags = pa.chunked_array([pa.nulls(len(table), pa.bool_())])
+    for column, find in [("stock", find_stock), ("status", _stock_of_status)]:
+        if column in table:
+            found = cells.map_distinct(table.text(column, joiner=" "), find, pa.bool_())
+            flags = pc.coalesce(flags, found)
+    return {"available": flags} if flags.null_count < len(flags) else {}
+
+
+def _stock_of_status(text: str) -> bool | None:
+    """A status of 1 or "yes" says that a product is enabled, and nothing of its stock."""
+    return find_availability(text) if re.search("(?i)stock|sold|available|order", text) else None
+
+
 def option_columns(
     rows: int, options: Sequence[tuple[str | pa.ChunkedArray, pa.ChunkedArray]]
 ) -> Columns:
@@ -206,7 +223,7 @@ def _prices(table: Table, typed: Columns, day: date) -> Columns:
     is_on = pc.and_(pc.greater(sale, 0), pc.less(sale, price).fill_null(True)).fill_null(False)
     for column, is_outside in [("sale_starts", pc.greater), ("sale_ends", pc.less)]:
         if column in table:
-            days = table.parsed(column, _day, pa.date32())
+            days = table.parsed(column, partial(_day, _is_day_first(table)), pa.date32())
             is_unbound = pc.equal(table.text(column), "")
             is_on = pc.and_(is_on, pc.coalesce(pc.invert(is_outside(days, day)), is_unbound))
     return {
@@ -220,12 +237,21 @@ def _barcode(text: str) -> str:
     return find_gtin(re.sub(r"[.,]00?$|[.,'](?=\d{3})", "", text)) or text
 
 
-def _day(text: str) -> date | None:
+def _is_day_first(table: Table) -> bool:
+    """Whether a spreadsheet has respelled the sales' dates so, as 03.02.2027 or 25/12/2027 show."""
+    proof = r"^(?:\d\d?\.|(?:1[3-9]|[23]\d)[/-])\d"
+    return any(cells.any_match(table.text(c), proof) for c in ("sale_starts", "sale_ends"))
+
+
+def _day(is_day_first: bool, text: str) -> date | None:
     if text.casefold() in NO_VALUE:
         return None
     try:
-        return date.fromisoformat(text[:10]) if text[4:5] == "-" else pd.Timestamp(text).date()
-    except (ValueError, OverflowError, NotImplementedError):
+        if text[4:5] == "-" and text[:4].isdecimal():
+            return date.fromisoformat(text[:10])
+        is_day_first &= not text[:4].isdecimal()
+        return parser.parse(text, dayfirst=is_day_first, ignoretz=True).date()
+    except (ValueError, OverflowError):
         raise ValueError("is not a date") from None
 
 
@@ -251,7 +277,7 @@ def _currencies(table: Table, typed: Columns) -> Columns:
 
 
 def _sizes(table: Table) -> Columns:
-    """The size, or else the weight. A bare number takes the unit that its header names."""
+    """The size, or else the weight. A bare number takes the unit of its header or its row."""
     sizes = []
     for column in filter(table.__contains__, ("size", "weight")):
         texts, header = table.text(column, joiner=", "), table.headers[column]
@@ -259,8 +285,13 @@ def _sizes(table: Table) -> Columns:
         is_bare = pc.match_substring_regex(texts, r"^[\d.,]+$")
         if unit := split_unit(header)[1] or "pack" * is_count:
             texts = pc.replace_substring_regex(texts, r"^([\d.,]+)$", rf"\1 {unit}")
-        elif column == "weight":  # without a unit it says nothing
-            texts = pc.if_else(is_bare, "", texts)
+        else:
+            units = table.text("unit", joiner=" ")
+            is_measure = pc.is_in(pc.utf8_lower(units), pa.array(MEASURE_UNITS))
+            measured = pc.binary_join_element_wise(texts, units, pa.scalar(" ", cells.TEXT))
+            if column == "weight":  # without a unit it says nothing
+                texts = pc.if_else(is_bare, "", texts)
+            texts = pc.if_else(pc.and_(is_bare, is_measure), measured, texts)
         sizes.append(texts)
     return {"size": first_filled(*sizes)} if sizes else {}
 

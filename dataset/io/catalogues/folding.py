@@ -59,6 +59,7 @@ def fold_variants(rows: Columns) -> Columns:
             variants[name] = pc.if_else(stated, rows[name], products[name].take(group))
         if PRODUCT_PREFIX + name in rows:
             products[name] = pc.coalesce(first_value(rows[PRODUCT_PREFIX + name]), products[name])
+    products["price"] = pc.if_else(pc.greater(products["price"], 0), products["price"], None)
     any_published = np.bincount(group, rows["published"].to_numpy()) > 0
     products["published"] = pc.coalesce(products["published"], any_published)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataset.columns import COLUMNS, PRODUCT_PREFIX, REQUIRED_COLUMNS, SUMMARY_COLUMNS
 from dataset.io.headers import Layout, aliases, header_key
 from dataset.normalize.currency_signs import is_currency_name
+from dataset.normalize.options import MEASURE_UNITS
 
 USUAL_HEADERS = aliases(
     id="id, product id, item id, asin, parent asin, sku, product sku, item sku, product code, "
@@ -20,8 +21,9 @@ USUAL_HEADERS = aliases(
     related="related, related ids, related products, related items, related skus, "
     "also shopped, customers also shopped, also viewed, also bought, recommendations",
     related_kinds="related kinds",
-    price="price, current price, selling price, unit price, retail price, regular price, "
-    "list price, price amount, price value, product price, item price, sale price, "
+    price="price, current price, selling price, our price, web price, online price, final price, "
+    "unit price, retail price, regular price, list price, price amount, price value, "
+    "product price, item price, original price, sale price, offer price, discounted price, "
     "preis, prix, precio, prezzo, prijs, preço, pris, cena",
     sale_price="sale price, special price, discounted price, discount price, offer price",
     list_price="list price, compare at price, regular price, original price, was price, "
@@ -36,12 +38,16 @@ USUAL_HEADERS = aliases(
     review_count="review count, reviews count, number of reviews, num reviews, rating count",
     listing_rank="listing rank",
     available="available, in stock, is in stock, availability",
+    stock="stock status, stock, stock quantity, stock qty, stock level, quantity in stock, "
+    "inventory, inventory quantity",
     size="size, product size, pack size, package size, pack quantity",
     weight="weight, net weight, volume, net content",
+    unit="size unit, weight unit, volume unit, unit of measure, uom, unit",
     colour="colour, color, primary colour, primary color, colour name, color name",
     gender="gender, target gender",
     published="published, is published, enabled, active, is active",
     status="status, product status",
+    type="type, typ, tipo, rodzaj, тип, tür, tyyppi, típus",
     variants="variants",
     variant_of="variant of, item group id, parent sku",
     variant_id="variant id",
@@ -50,7 +56,6 @@ USUAL_HEADERS = aliases(
 
 _PRICES = {header_key(h) for c in ("price", "sale_price", "list_price") for h in USUAL_HEADERS[c]}
 _MEASURES = {header_key(h) for c in ("size", "weight") for h in USUAL_HEADERS[c]}
-_MEASURE_UNITS = {"g", "kg", "mg", "oz", "lb", "lbs", "grams", "ml", "cl", "l", "fl oz", "cm", "mm"}
 _UNIT_PLACES = [
     re.compile(r"(?P<name>.+?)[\s_]*[(\[](?:in )?(?P<unit>[^()\[\]]+)[)\]]", re.IGNORECASE),
     re.compile(r"(?P<name>.+?)[\s_,/-]+(?:in[ _])?(?P<unit>[^\s_]+)", re.IGNORECASE),
@@ -64,7 +69,7 @@ def split_unit(header: str) -> tuple[str, str]:
     for found in filter(None, (place.fullmatch(header.strip()[:80]) for place in _UNIT_PLACES)):
         key, unit = header_key(found["name"]), found["unit"].strip()
         is_price = key in _PRICES and is_currency_name(unit)
-        if is_price or (key in _MEASURES and unit.lower() in _MEASURE_UNITS):
+        if is_price or (key in _MEASURES and unit.lower() in MEASURE_UNITS):
             return found["name"], unit
     return header, ""
 

@@ -21,6 +21,7 @@ from dataset.columns import (
     LINK_COLUMNS,
     SUMMARY_COLUMNS,
     Columns,
+    as_series,
     is_filled,
     positions,
     product_columns,
@@ -28,8 +29,9 @@ from dataset.columns import (
 from dataset.errors import InputError
 from dataset.io import cells
 from dataset.io.catalogues.exports import EXPORTS
+from dataset.io.catalogues.exports.woocommerce import has_variations
 from dataset.io.catalogues.folding import fold_variants
-from dataset.io.catalogues.layouts import TABLE
+from dataset.io.catalogues.layouts import TABLE, USUAL_HEADERS
 from dataset.io.formats import format_of, read_table
 from dataset.io.formats.records import Record, in_batches, place_of, table_from_records
 from dataset.io.headers import ColumnMapping, TableSpec, header_key
@@ -50,6 +52,7 @@ JSON_PLATFORMS: dict[str, tuple[Callable[[dict[str, Any]], bool], ToProduct]] = 
 """For each platform: whether a record is its product, and a record as a `Product`."""
 _REPEAT = "a repeat"
 _SHORT_TEXTS = (
+    "title",
     "brand",
     "categories",
     "currency",
@@ -60,7 +63,9 @@ _SHORT_TEXTS = (
     "url",
     "image",
 )
+_ID_ERRORS = pa.array(cells.FORMULA_ERRORS)
 _UNREAD_SHOWN = 12
+_LIST_PRICES = set(map(header_key, USUAL_HEADERS["list_price"]))
 _PRICE_WORD = re.compile(
     r"(?i)pri[cz]e|preis|prix|pre[cç]i?o|prezzo|prijs|pris|cena|цена|価格|价格"
 )
@@ -113,6 +118,9 @@ class CatalogueFile:
         prices = [header for header in self.unread if _PRICE_WORD.search(header)]
         if prices and "price" not in self.stated:
             yield f"no price was read: if {prices[0]!r} is one, say --column price={prices[0]!r}"
+        elif prices and header_key(taken := self.headers.get("price", "")) in _LIST_PRICES:
+            advice = f"if shoppers pay {prices[0]!r}, say --column price={prices[0]!r}"
+            yield f"the price was read from {taken!r}: {advice}"
         yield from self.bad_cells.values()
 
     def remarks(self) -> Iterator[str]:
@@ -183,14 +191,23 @@ def _from_table(name: str, file_format: str, table: Table, day: date) -> Catalog
         raise InputError(f"{table.name} holds no products")
     if (record := pc.index(typed["id"], "").as_py()) >= 0:
         raise table.error(record, "the id is empty")
+    record = pc.index(pc.is_in(typed["id"], _ID_ERRORS), True).as_py()
+    if record >= 0 and not table.layout.is_clean:
+        raise table.error(record, f"the id is {typed['id'][record].as_py()}, a formula's error")
     is_folded = "variant_of" in typed
-    stated = tuple(c for c in COLUMNS if c in typed or (c == "variants" and is_folded))
+    # A file with neither variants nor prices says nothing of them, whatever its platform.
+    lists_variants = is_folded and ("price" in typed or pc.any(typed["is_variant"]).as_py())
+    stated = tuple(c for c in COLUMNS if c in typed or (c == "variants" and lists_variants))
+    if is_folded:
+        _check_variants(table, typed)
     if not is_folded or not _may_share_ids(typed):
         repeats = _repeats(table, typed)
         table = table.without(repeats, _REPEAT)
         if repeats.any():
             typed = {name: column.filter(~repeats) for name, column in typed.items()}
-    rows, headers = len(table), table.headers
+    rows, headers = len(table), dict(table.headers)
+    if table.layout is TABLE and not has_variations(table):
+        headers.pop("type", None)  # it was only looked at
     table.columns.clear()  # or the catalogue could not let go of them as it sorts
     typed = fold_variants(typed) if is_folded else typed
     variants = rows - len(typed["id"])
@@ -212,6 +229,29 @@ def _may_share_ids(typed: Columns) -> bool:
     return typed["variant_of"].equals(typed["id"]) and not typed.get(
         "variant_id", typed["id"]
     ).equals(typed["id"])
+
+
+def _check_variants(table: Table, typed: Columns) -> None:
+    """Refuse rows that would fold into a product that is none of theirs."""
+    product, variant = typed["variant_of"], typed.get("variant_id", typed["id"])
+    is_own = pc.invert(typed["is_variant"])
+    offer = pc.binary_join_element_wise(
+        *(part.cast(cells.TEXT) for part in (product, pc.if_else(is_own, "", variant))),
+        pa.scalar("\0", cells.TEXT),
+    )
+    # Rows that the file does not name may be variants that differ in nothing but their price.
+    agreeing = {"currency": product, "title": offer} | (
+        {"price": offer} if "variant_id" in table else {}
+    )
+    for name in filter(typed.__contains__, agreeing):
+        keys = agreeing[name]
+        rows = np.flatnonzero(is_filled(as_series(typed[name])))
+        first = rows[positions(keys.take(rows), keys.take(rows))]
+        unequal = pc.not_equal(typed[name].take(rows), typed[name].take(first)).to_numpy()
+        if unequal.any():
+            record, earlier = rows[unequal][0], first[unequal][0]
+            problem = f"has another {name} on {table.place(earlier)}"
+            raise table.error(record, f"id {product[record].as_py()!r} {problem}")
 
 
 def _without_formula_errors(table: Table) -> Table:

@@ -25,6 +25,7 @@ _QUALIFIER = (
     "standard|express|priority|economy|next|same|day|free|flat|rate|extra|additional|local"
     "|international|domestic|dotcom|online|ground|sales|bank|service|payment|card|amazon|paypal"
     "|adjust|and|packing|packaging|costs?|protection|insurance|upgrade|ups|dhl|fedex|usps|dpd"
+    r"|royal mail|tracked|first|second|1st|2nd|class|uk|eu|us|usa|europe|worldwide|zone \d+"
 )
 _ONLY_A_CHARGE = re.compile(
     rf"(?:(?:{_QUALIFIER})\W+)*(?:{_CHARGE})(?:\W+(?:{_QUALIFIER}|{_CHARGE}))*\W*", re.IGNORECASE

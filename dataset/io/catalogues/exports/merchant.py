@@ -21,6 +21,7 @@ from dataset.variants import first_filled
 
 MAX_REPEATED_COLUMNS = 30
 _REPEATED = {"categories": "product type", "related": "related product", "gtin": "gtin"}
+_PLAIN_ONLY = ("variants", "type", "stock")
 _OPTIONS = {"material": "Material", "pattern": "Pattern", "multipack": "Multipack"}
 _NAMED_PARTS = re.compile(r"(.+?)\s*\(([\w\s:]+)\)\s*")
 _QUOTED = r'"(?:[^"]|"")*"'
@@ -43,7 +44,7 @@ def _plain_names(header: Sequence[str]) -> list[str]:
 _WITH_PARTS = {header_key(name): parts for name, parts in SUB_ATTRIBUTES.items()}
 LAYOUT = Layout(
     "Google Merchant",
-    {name: headers for name, headers in USUAL_HEADERS.items() if name != "variants"}
+    {name: headers for name, headers in USUAL_HEADERS.items() if name not in _PLAIN_ONLY}
     | aliases(
         title=", ".join([*USUAL_HEADERS["title"], "structured title"]),
         structured_title="structured title",
@@ -64,8 +65,9 @@ LAYOUT = Layout(
     REQUIRED_COLUMNS,
     signature=(
         "id",
-        "link|structured title",
-        "image link|item group id|google product category|related product|structured title",
+        "link|structured title|sale price effective date",
+        "image link|item group id|google product category|related product|structured title"
+        "|sale price effective date",
     ),
     rename=_plain_names,
 )

@@ -22,11 +22,19 @@ from dataset.columns import (
     variant_lists,
 )
 from dataset.io import cells
-from dataset.io.catalogues.conversion import option_columns, typed_column, typed_columns
+from dataset.io.catalogues.conversion import (
+    option_columns,
+    stock_column,
+    typed_column,
+    typed_columns,
+)
+from dataset.io.catalogues.exports import woocommerce
 from dataset.io.catalogues.layouts import TABLE, USUAL_HEADERS
 from dataset.io.formats.records import table_from_records
 from dataset.io.headers import TableSpec
 from dataset.io.table import Table
+from dataset.normalize.options import variant_with
+from dataset.platforms.fields import text
 from dataset.variants import first_filled, nested, with_replaced_variants
 
 _OPTIONS = {"colour": "Colour", "size": "Size"}
@@ -43,8 +51,10 @@ _OWN_LISTED_VARIANT = replace(
 
 
 def read(table: Table, day: date) -> tuple[Table, Columns]:
-    typed = typed_columns(table, day)
-    if "variants" in table and (variants := _listed_variants(table, day)) is not None:
+    if woocommerce.has_variations(table):
+        return woocommerce.read(table, day)
+    typed = stock_column(table) | typed_columns(table, day)
+    if "variants" in table and (variants := _listed_variants(table, typed, day)) is not None:
         return table, typed | {"variants": variants}
     if table.layout.is_clean:
         return table, typed
@@ -93,6 +103,8 @@ def variant_rows(table: Table, typed: Columns, options: Columns) -> Columns:
     shares_id = in_group(~is_child & ~_scalars(typed | options).duplicated().to_numpy()) > 1
     has_options = filled(options["options"])
     is_listed = filled(table.text("variant_id")) | (filled(named) & has_options & is_priced)
+    is_unnamed = ~(filled(named) | has_options | is_listed)
+    shares_id &= in_group(is_unnamed) < in_group(~is_child)  # or nothing calls them variants
     names = [options["variant_id"], table.text("sku"), table.text("gtin"), typed["title"]]
     own_id = pc.if_else(shares_id | (in_group(is_child) == 0), first_filled(*names), ids)
     return options | {
@@ -124,7 +136,7 @@ def _scalars(columns: Columns) -> pd.DataFrame:
     return as_frame(table.select([f.name for f in table.schema if not pa.types.is_nested(f.type)]))
 
 
-def _listed_variants(table: Table, day: date) -> pa.ChunkedArray | None:
+def _listed_variants(table: Table, typed: Columns, day: date) -> pa.ChunkedArray | None:
     """From a list of records in each cell. None if the column is something else, like a count."""
     records = list(_variant_records(table))
     if not records:
@@ -133,16 +145,33 @@ def _listed_variants(table: Table, day: date) -> pa.ChunkedArray | None:
         )
     rows = np.array([row for row, _ in records])
     layout = _OWN_LISTED_VARIANT if table.layout.is_clean else _LISTED_VARIANT
-    numbered = ((0, 0, {"id": ""} | record) for _, record in records)
+    numbered = ((0, 0, {"id": ""} | _with_plain_options(record)) for _, record in records)
     listed = table_from_records(table.name, numbered, TableSpec([layout]))
     listed = replace(listed, place=lambda n: table.place(int(rows[n])), bad_cells=table.bad_cells)
     if layout.is_clean:
         variants = {name: typed_column(listed, name) for name in VARIANT_SCHEMA.names}
     else:
-        variants = typed_columns(listed, day)
+        variants = stock_column(listed) | typed_columns(listed, day)
+        for name in typed.keys() & variants.keys() & {"price", "available"}:
+            variants[name] = pc.coalesce(variants[name], typed[name].take(rows))
         variants |= _options(listed, variants)
         variants["id"] = first_filled(variants["id"], variants["variant_id"], listed.text("sku"))
     return nested(pa.table(complete(variants, VARIANT_SCHEMA) | {"row": rows}), len(table))
+
+
+def _with_plain_options(record: dict[str, Any]) -> dict[str, Any]:
+    """Options may be given as `{"Size": "S"}` or as `[{"name": "Size", "value": "S"}]`."""
+    record = {"colour" if key == "color" else key: value for key, value in record.items()}
+    given = record.get("options")
+    if isinstance(given, list) and all(isinstance(option, dict) for option in given):
+        given = {text(option, "name"): option.get("value") for option in given}
+    if not isinstance(given, dict):
+        return record
+    options = sorted((name, cells.text_of(value)) for name, value in given.items())
+    known = variant_with(options)
+    others = [value for _, value in options if value not in (known.size, known.colour)]
+    stated = {name: getattr(known, name) for name in _OPTIONS if getattr(known, name)}
+    return stated | record | {"options": " / ".join(others)}
 
 
 def _variant_records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:

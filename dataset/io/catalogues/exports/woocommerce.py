@@ -1,6 +1,7 @@
 """WooCommerce's product CSV."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 
@@ -60,6 +61,14 @@ _COMMA = re.compile(r"(?<!\\),")
 _NEWLINE = re.compile(r"\\(\\?)n")
 
 
+def has_variations(table: Table) -> bool:
+    """Whether a table is WooCommerce's whatever its headers: the types are never translated."""
+    if "type" not in table or table.is_list("type"):
+        return False
+    types = {cell.partition(",")[0] for cell in table.text("type").unique().to_pylist()}
+    return {"variable", "variation"} <= types
+
+
 def read(table: Table, day: date) -> tuple[Table, Columns]:
     ids, skus = table.text("id"), table.text("sku")
     # IDs are whole numbers, which pandas saves as 20.0 if one is missing.
@@ -70,7 +79,11 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
         return id_by_sku.get(reference) or reference.removeprefix("id:")
 
     is_variation = pc.match_substring(table.text("type"), "variation", ignore_case=True)
-    parents = pc.if_else(is_variation, table.parsed("variant_of", named, cells.TEXT), "")
+    if "variant_of" in table:
+        parents = table.parsed("variant_of", named, cells.TEXT)
+    else:
+        parents = _parents_by_name(table, ids)
+    parents = pc.if_else(is_variation, parents, "")
     unescaped = {
         name: cells.map_matching(table.text(name), r"\\n", _without_newlines)
         for name in table.columns.keys() & {"description", "short_description"}
@@ -97,6 +110,23 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
     kinds = {"upsells": UPSELL, "cross_sells": CROSS_SELL}
     typed |= conversion.links_by_kind(table, kinds, lambda cell: [*map(named, _items(cell))])
     return table, typed | _brands(table) | _variant_rows(table)
+
+
+def _parents_by_name(table: Table, ids: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A variation has its product's name, and perhaps " - " and its options."""
+    names = table.text("title")
+    is_variable = pc.starts_with(table.text("type"), "variable", ignore_case=True)
+    variable = pa.table({"name": names, "id": ids}).filter(is_variable)
+    ids_by_name = defaultdict(set)
+    for row in variable.to_pylist():
+        ids_by_name[row["name"]].add(row["id"])
+
+    def parent(name: str) -> str:
+        while name and name not in ids_by_name:
+            name = name.rpartition(" - ")[0]
+        return min(ids_by_name[name]) if len(ids_by_name.get(name, ())) == 1 else ""
+
+    return cells.map_distinct(names, parent, cells.TEXT)
 
 
 def _variant_rows(table: Table) -> Columns:

@@ -23,22 +23,23 @@ _TRANSLATIONS = {
     "|дата начала действия скидки|セール開始日|促销开始日期",
     "Date sale price ends": "datum, an dem angebotspreis endet|date de fin de promo"
     "|día en que termina el precio rebajado|data in cui termina l'offerta"
+    "|termine data del prezzo di vendita"
     "|data de preço promocional termina em|einddatum actieprijs|data zakończenia promocji"
     "|дата окончания действия скидки|セール終了日|促销截止日期",
     "In stock?": "vorrätig|en stock|existencias|en inventario|em estoque|em stock|op voorraad"
     "|w magazynie|i lager|в наличии|наличие|stokta|在庫あり|有货",
     "Sale price": "angebotspreis|tarif promo|prix promo|precio rebajado|prezzo in offerta"
     "|preço promocional|actieprijs|cena promocyjna|reapris|акционная цена|İndirimli satış fiyatı"
-    "|セール価格|促销价格",
+    "|セール価格|促销价格|aanbiedingsprijs",
     "Regular price": "regulärer preis|tarif régulier|prix régulier|precio normal|prezzo di listino"
     "|preço|preço normal|reguliere prijs|cena|ordinarie pris|базовая цена|normal fiyat|標準価格"
-    "|常规售价",
+    "|常规售价|normale prijs|cena regularna|prezzo normale|normaler preis",
     "Categories": "kategorien|catégories|categorías|categorie|categorias|categorieën|kategorie"
     "|kategorier|категории|kategoriler|カテゴリー|分类",
     "Images": "bilder|imágenes|immagine|immagini|imagens|afbeeldingen|obrazki|изображения"
     "|görseller|画像|图片",
     "Parent": "übergeordnetes produkt|superior|genitore|ascendente|hoofd|nadrzędny|överordnad"
-    "|родительский|ebeveyn|親|父级",
+    "|родительский|ebeveyn|親|父级|element nadrzędny",
     "Upsells": "zusatzverkäufe|produits suggérés|montée en gamme|ventas dirigidas|up-sell"
     "|апсэлы|アップセル",
     "Cross-sells": "cross-sells (querverkäufe)|ventes croisées|ventas cruzadas|cross-sell"
@@ -53,7 +54,7 @@ _ENGLISH = {
 _ATTRIBUTE = re.compile(r"(?i)att?r[iy]but|eigenschap|атрибут|属性|nitelik")
 _ATTRIBUTE_PARTS = {
     "name": r"(?i)\b(?:name|nom|nombre|nome|naam|nazwa|namn|название|имя|ismi|adı)\b|名",
-    "value(s)": r"(?i)value|wert|valeur|valor|waarde|wartoś|värde|значени|değer|[値值]",
+    "value(s)": r"(?i)value|valuta|wert|valeur|valor|waarde|wartoś|värde|значени|değer|[値值]",
 }
 _UNIT = re.compile(r".+[(（](.+)[)）]\s*")
 
