@@ -56,9 +56,9 @@ def summarised(products: Columns, variants: pa.Table) -> Columns:
     cheapest = variants.take(first_of_each(rows, order, size))
     is_priced = _any(rows, ~np.isnan(prices), size)
     is_paid = pc.greater(cheapest["price"], 0)
-    any_in_stock = _any(rows, variants["available"].fill_null(False).to_numpy(), size)
-    all_known = cheapest["row"].is_valid().to_numpy()
-    all_known = all_known & ~_any(rows, variants["available"].is_null().to_numpy(), size)
+    in_stock = variants["available"]
+    any_in_stock = _any(rows, in_stock.fill_null(False).to_numpy(), size)
+    any_unknown = _any(rows, in_stock.is_null().to_numpy(), size)
     summary = {
         name: pc.if_else(is_priced, pc.if_else(is_paid, cheapest[name], None), products[name])
         for name in ("price", "list_price")
@@ -66,7 +66,11 @@ def summarised(products: Columns, variants: pa.Table) -> Columns:
         "variants": lists,
         "sku": first_filled(products["sku"], cheapest["sku"]),
         "gtin": first_filled(cheapest["gtin"], products["gtin"]),
-        "available": pc.if_else(any_in_stock | all_known, any_in_stock, products["available"]),
+        "available": pc.if_else(
+            _any(rows, in_stock.is_valid().to_numpy(), size),
+            pa.array(any_in_stock, mask=any_unknown & ~any_in_stock),
+            products["available"],
+        ),
     }
     for name in _SHARED_COLUMNS:
         differs = pc.not_equal(variants[name], cheapest[name].take(rows)).to_numpy()

@@ -238,10 +238,11 @@ def test_a_product_id_in_place_of_a_sku_is_not_another_products_sku():
 def test_charges_are_no_products(caplog):
     caplog.set_level(logging.INFO)
     charges = ["POSTAGE", "Express Shipping", "Versandkosten", "Bank charges", "P&P", "Tip"]
+    charges += ["Shipping (UK)", "Delivery charge - Zone 1"]
     products = ["Shipping box", "Postage stamp album", "Baby carriage", "Fence post", "Porto"]
     rows = [f"ann,{n},{name}" for n, name in enumerate([*products, *charges], start=10)]
     assert load_orders(file("customer,sku,title", *rows)).titles.tolist() == products
-    assert "6 charges (POSTAGE, Express Shipping" in caplog.text
+    assert "8 charges (POSTAGE, Express Shipping" in caplog.text
     assert baskets(file("customer,item", "ann,POST", "ann,POSTER")) == ["POSTER"]
 
 
