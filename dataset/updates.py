@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dataset.catalogue import Catalogue
-from dataset.columns import LINK_COLUMNS, as_columns, positions
+from dataset.columns import LINK_COLUMNS, Columns, as_columns, as_series, positions
+from dataset.normalize.currency_signs import kept_currency
 from dataset.variants import flattened, nested
 
 _VARIANT_COLUMNS = ("sku", "gtin", "price", "list_price", "available", "published")
@@ -47,21 +48,49 @@ def updated(
     merged = {name: new[name] if name in stated else old[name] for name in old}
     if "available" not in stated:  # it was false only because the product was unpublished
         merged["available"] = pc.if_else(old["published"], old["available"], None)
-    variants = flattened(merged["variants"])
+    earlier, variants = flattened(old["variants"]), flattened(merged["variants"])
     if "variants" in columns:
-        variants = _with_stored_fields(variants, flattened(old["variants"]), columns)
-        if keep_variants:
-            variants = pa.concat_tables(
-                [variants, _unmentioned(flattened(old["variants"]), variants)]
-            )
+        variants = _with_stored_fields(variants, earlier, columns)
     else:
         # Which variant has the product's new price is unknown, and so then are their own prices.
         for name in stated & _SUMMARY_COLUMNS.keys():
-            outdated = differs(old[name], merged[name])[variants["row"].to_numpy()]
-            for field in _SUMMARY_COLUMNS[name]:
-                variants = _with(variants, field, pc.if_else(outdated, None, variants[field]))
+            variants = _without(variants, name, differs(old[name], merged[name]))
+    lone = _named_by_options(earlier, new, columns)
+    if "variants" in columns or len(lone):
+        others = variants.filter(~np.isin(variants["row"].to_numpy(), lone["row"].to_numpy()))
+        variants = pa.concat_tables([others, lone])
+        if keep_variants:
+            same_currency = kept_currency(stored["currency"], as_series(merged["currency"]))
+            kept = _without(_unmentioned(earlier, variants), "price", ~same_currency)
+            variants = pa.concat_tables([variants, kept])
     merged["variants"] = nested(variants, len(stored))
     return Catalogue.from_columns("", merged)
+
+
+def _named_by_options(stored: pa.Table, incoming: Columns, columns: Collection[str]) -> pa.Table:
+    """The stored variants for which a product's only row stands, with that row's values.
+
+    In a file that lists just one of a product's sizes, it looks like a simple product.
+    """
+    rows = stored["row"].to_numpy()
+    fits = pc.list_value_length(incoming["variants"]).to_numpy()[rows] == 0
+    is_named = np.zeros(len(rows), bool)
+    for name in ("size", "colour"):
+        fits &= ~differs(stored[name], incoming[name].take(rows))
+        is_named |= pc.not_equal(stored[name], "").to_numpy()
+    fits &= is_named
+    named = stored.filter(fits & (np.bincount(rows, fits)[rows] == 1))
+    for name in set(_VARIANT_COLUMNS) & set(columns) - {"published"}:
+        named = _with(named, name, incoming[name].take(named["row"]))
+    return named
+
+
+def _without(variants: pa.Table, column: str, outdated: NDArray[np.bool_]) -> pa.Table:
+    """With no value in the fields of a summary column, for the products that are `outdated`."""
+    blank = outdated[variants["row"].to_numpy()]
+    for field in _SUMMARY_COLUMNS[column]:
+        variants = _with(variants, field, pc.if_else(blank, None, variants[field]))
+    return variants
 
 
 def _with_stored_fields(variants: pa.Table, stored: pa.Table, columns: Collection[str]) -> pa.Table:
@@ -76,10 +105,10 @@ def _with_stored_fields(variants: pa.Table, stored: pa.Table, columns: Collectio
 def _unmentioned(stored: pa.Table, incoming: pa.Table) -> pa.Table:
     """The stored variants that are not among their product's incoming ones, even renamed."""
     is_mentioned = positions(_keys(stored), _keys(incoming)) >= 0
-    for code in ("sku", "gtin"):
-        is_new = positions(_keys(incoming), _keys(stored)) < 0
+    is_new = positions(_keys(incoming), _keys(stored)) < 0
+    for code in ("sku", "gtin", "options"):
         renamed = incoming.filter(is_new & pc.not_equal(incoming[code], "").to_numpy())
-        is_mentioned |= positions(_keys(stored, code), _keys(renamed, code)) >= 0
+        is_mentioned |= positions(_loose_keys(stored, code), _loose_keys(renamed, code)) >= 0
     has_incoming = np.isin(stored["row"].to_numpy(), incoming["row"].to_numpy())
     return stored.filter(has_incoming & ~is_mentioned).cast(incoming.schema)
 
@@ -87,6 +116,12 @@ def _unmentioned(stored: pa.Table, incoming: pa.Table) -> pa.Table:
 def _keys(variants: pa.Table, field: str = "id") -> pa.ChunkedArray:
     parts = (variants[name].cast(pa.string()) for name in ("row", field))
     return pc.binary_join_element_wise(*parts, " ")
+
+
+def _loose_keys(variants: pa.Table, field: str) -> pa.ChunkedArray:
+    """Under which "250ML" is "250 ml"."""
+    bare = pc.utf8_lower(pc.replace_substring(variants[field], " ", ""))
+    return _keys(_with(variants, field, bare), field)
 
 
 def _with(table: pa.Table, name: str, column: pa.ChunkedArray) -> pa.Table:

@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import pytest
+
 import shelfbridge
+from tests.support.catalogues import cells_of
 
 SHOPIFY = """\
 Handle,Title,Option1 Name,Option1 Value,Variant Price,Variant Inventory Qty
@@ -10,12 +13,13 @@ wash,Wash,Size,250 ml,10,5
 wash,,,1 l,30,5
 soap,Soap,Title,Default Title,3,5
 """
+SIZES = "id,title,size,price\nwash,Wash,250 ml,10 USD\nwash,Wash,1 l,30 USD\n"
 
 
-def changes_after(*texts):
+def changes_after(*texts, replace=False):
     for day, text in enumerate(texts, start=1):
         Path("shop.csv").write_text(text, encoding="utf-8")
-        shelfbridge.import_catalogues("shop.csv", shop="s", at=f"2025-03-{day:02}")
+        shelfbridge.import_catalogues("shop.csv", shop="s", at=f"2025-03-{day:02}", replace=replace)
     return shelfbridge.changes("s")[["id", "variant_id", "change"]].to_numpy().tolist()
 
 
@@ -33,3 +37,25 @@ def test_an_export_of_descriptions_keeps_the_variants():
     descriptions = "Handle,Title,Body (HTML)\nwash,Wash,Mild\n"
     changes = changes_after(SHOPIFY, descriptions, SHOPIFY.replace("30", "33"))
     assert changes == [["wash", "1 l", "repriced"]]
+
+
+def prices():
+    return cells_of(shelfbridge.export("s", variants=True), "variant_id price")
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_a_row_for_one_size_is_that_variants(replace):
+    litre = "id,title,size,price\nwash,Wash,1 l,33 USD\n"
+    dropped = [["wash", "250 ml", "dropped"]] * replace
+    assert changes_after(SIZES, litre, replace=replace) == [["wash", "1 l", "repriced"], *dropped]
+    assert prices() == [["1 l", 33], *[["250 ml", 10]] * (not replace)]
+
+
+def test_a_respelled_size_is_not_kept_twice():
+    changes_after(SIZES, SIZES.replace("250 ml,10", "250ML,12"))
+    assert prices() == [["1 l", 30], ["250ML", 12]]
+
+
+def test_a_size_that_is_left_out_does_not_take_the_new_currency():
+    assert not changes_after(SIZES + "wash,Wash,5 l,90 USD\n", SIZES.replace("USD", "EUR"))
+    assert prices() == [["1 l", 30], ["250 ml", 10], ["5 l", None]]
