@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PAGE_TOOLS := node_modules/.ready
 BENCHMARKS ?= commands methods report_size
 
 .PHONY: install test test-lowest wheels lint reproduce accuracy bench constraints
@@ -34,7 +35,13 @@ wheels: $(BIN)/uv
 		echo "Python $$python on $$system: wheels alone"; \
 	done; done
 
-lint: $(READY)
+# The report's linter, and axe-core for its tests. package.json pins both, so there is no lock file.
+$(PAGE_TOOLS): package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+	touch $@
+
+lint: $(READY) $(PAGE_TOOLS)
+	node_modules/.bin/biome ci --error-on-warnings --colors=off
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

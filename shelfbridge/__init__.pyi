@@ -1,4 +1,4 @@
-from .api.assortment import gaps, mix, report
+from .api.assortment import gaps, mix
 from .api.building import build
 from .api.catalogues import export, status
 from .api.changes import changes
@@ -11,6 +11,7 @@ from .api.importing import import_catalogues
 from .api.linking import link
 from .api.matching import match
 from .api.purchases import load_suggester, related, suggest
+from .api.reporting import report
 from .api.sources import InputError
 from .api.training import train
 

@@ -1,8 +1,10 @@
 """The products of the categories that a user asks about."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -54,6 +56,17 @@ def select(
 
 
 def _labels_named(names: Sequence[str], labels: list[str]) -> set[str]:
+    named = labels_by_name(names, labels)
+    for name, found in named.items():
+        if not found:
+            raise InputError(
+                f"none of these shops has a category {name!r}; `status --categories` lists them"
+            )
+    return set().union(*named.values())
+
+
+def labels_by_name(names: Sequence[str], labels: list[str]) -> dict[str, set[str]]:
+    """The categories and types that each name stands for."""
     stemmer = Stemmer.Stemmer("english")
 
     def has_level(level: list[str], asked: list[str]) -> bool:
@@ -66,17 +79,19 @@ def _labels_named(names: Sequence[str], labels: list[str]) -> set[str]:
         return any(all(map(has_level, path[start:], asked)) for start in starts)
 
     paths = {label: _levels(label) for label in labels}
-    named: set[str] = set()
-    for name in names:
+    with_stem: dict[str, set[str]] = defaultdict(set)
+    for label, path in paths.items():
+        for stem in stemmer.stemWords(list(chain(*path))):
+            with_stem[stem].add(label)
+
+    def named(name: str) -> set[str]:
         asked = _levels(name)
-        found = {label for label, path in paths.items() if asked and has_path(path, asked)}
-        found |= {name} & paths.keys()
-        if not found:
-            raise InputError(
-                f"none of these shops has a category {name!r}; `status --categories` lists them"
-            )
-        named |= found
-    return named
+        holders = [with_stem[stem] for stem in stemmer.stemWords(list(chain(*asked)))]
+        candidates = set.intersection(*holders) if holders else set()
+        found = {label for label in candidates if has_path(paths[label], asked)}
+        return found | ({name} & paths.keys())
+
+    return {name: named(name) for name in names}
 
 
 def _levels(path: str) -> list[list[str]]:

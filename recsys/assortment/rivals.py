@@ -36,6 +36,7 @@ def merged_gaps(comparisons: Sequence[LinkedComparison]) -> pd.DataFrame:
         merged.assign(
             score=merged["score"] + (1 - merged["score"]) * (1 - missed),
             also_at=_lists(others["rival"], merged.index),
+            also_at_ids=_lists(others["id"], merged.index),
             also_at_prices=_lists(pd.Series(prices, others.index, object), merged.index),
         )
     )

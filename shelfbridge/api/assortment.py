@@ -1,4 +1,4 @@
-"""What to stock: `mix` by type, `gaps` by product, and `report` as a page."""
+"""What to stock: `mix` by type, and `gaps` by product."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,17 +9,16 @@ import pandas as pd
 
 from dataset.errors import InputError
 from dataset.io.headers import ColumnMapping
-from dataset.io.writing import write_bytes, write_table
+from dataset.io.writing import write_table
 from dataset.location import Location
-from recsys.assortment.caveats import gap_caveats, mix_caveats, report_caveats
+from recsys.assortment.caveats import gap_caveats, mix_caveats
 from recsys.assortment.mix import mix_table
 from recsys.assortment.prices import overlap_table, price_caveats, price_table
 from recsys.assortment.rivals import merged_gaps
 from recsys.assortment.segments import SPLITS, UNSPLIT
 from recsys.assortment.tables import brand_table, cluster_table, only_ours_table, selected_pairs
 from shelfbridge.api.shops import Shops
-from shelfbridge.api.sources import PathLike, Source, changes_of, checked_output
-from shelfbridge.output.report.page import report_page
+from shelfbridge.api.sources import PathLike, Source, checked_output
 from shelfbridge.parallel import workers
 from shelfbridge.progress import working
 
@@ -142,51 +141,6 @@ def gaps(
             table = _stacked(map(_GAP_VIEWS[view], comparisons), shops, top)
     caveats = (gap_caveats(c, only_ours=view == "only-ours") for c in comparisons)
     return _delivered(table, caveats, path)
-
-
-@working("Writing the report")
-def report(
-    ours: Source,
-    *theirs: Source,
-    out: PathLike,
-    categories: Sequence[str] = (),
-    types: Source | None = None,
-    feedback: Source | None = None,
-    currency: str = "",
-    rates: Mapping[str, float | str] | None = None,
-    note: str = "",
-    encoder: str | None = None,
-    ranker: PathLike | None = None,
-    jobs: int | None = None,
-    columns: ColumnMapping | None = None,
-    encoding: str = "utf-8",
-    db: Location = None,
-) -> pd.DataFrame:
-    """Write the comparison as one self-contained HTML page.
-
-    Args:
-        out: The `.html` file to write.
-        note: A line for the top of the page.
-        ours, *theirs, categories, types, feedback, currency, rates, encoder, ranker, jobs,
-            columns, encoding, db: As for `gaps`.
-
-    Returns:
-        A row for each rival, with the numbers of `gaps`, `only_ours` and `overlap`.
-        `attrs["caveats"]` lists what could not be told.
-
-    Example:
-        >>> shelfbridge.report("ours", "rival", out="report.html")
-    """
-    path = Path(out).expanduser()
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-        raise InputError(f"{path}: the report must be a file whose name ends in .html")
-    sources = [ours, *theirs]
-    comparisons = Shops(
-        sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
-    ).linked_comparisons(ranker)
-    page, summary = report_page(comparisons, [changes_of(rival, db) for rival in theirs], note)
-    write_bytes(page.encode(), path)
-    return _delivered(summary, map(report_caveats, comparisons), None)
 
 
 def _check_top(top: int | None) -> None:

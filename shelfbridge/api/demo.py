@@ -1,40 +1,48 @@
-"""The whole flow, offline, on two made-up shops."""
+"""The report, offline, on made-up shops."""
 
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from shelfbridge.api.assortment import report
-from shelfbridge.api.crawling import crawl
+from dataset.catalogue import Catalogue
+from dataset.columns import COLUMNS
+from dataset.location import Location
+from dataset.store import Store
+from dataset.store.history import today
+from shelfbridge.api.reporting import report
 from shelfbridge.api.sources import PathLike
-from shelfbridge.demo.macys_site import site_pages
-from shelfbridge.demo.plain_site import plain_pages
-from shelfbridge.demo.products import OURS, THEIRS, made_up_shops
-from shelfbridge.demo.server import serving, static_site
+from shelfbridge.demo.market import SHOPS, WEEKS, weekly_ranges
+from shelfbridge.progress import working
 
 
 def run_demo(*, out: PathLike = "demo-report.html") -> pd.DataFrame:
-    """Serve two made-up shops on this machine, crawl them, and write their report.
+    """Write the report of a made-up shop and its two rivals, with eight weeks of history.
 
-    The rival is crawled twice, so that the report has changes to show. No store is kept.
+    It needs no network, and no store is kept.
 
     Args:
         out: The .html file to write.
 
     Returns:
-        The summary that `report` returns, with a row for the rival.
+        The summary that `report` returns, with a row for each rival.
 
     Example:
         >>> shelfbridge.run_demo(out="demo-report.html")
     """
-    ours, theirs_before, theirs_now = made_up_shops()
     with TemporaryDirectory() as folder:
         db = Path(folder, "demo.db")
-        with serving(static_site(plain_pages(ours))) as url:
-            crawl(url, shop=OURS, delay=0, db=db)
-        for products in (theirs_before, theirs_now):
-            with serving(static_site(site_pages(products))) as url:
-                crawl("macys", shop=THEIRS, base_url=url, delay=0, db=db)
-        note = "A demonstration: both shops, their brands and their products are made up."
-        return report(OURS, THEIRS, out=out, note=note, encoder="none", db=db)
+        store_demo_shops(db)
+        note = "A demonstration: the shops, their brands and their products are made up."
+        return report(*SHOPS, out=out, note=note, encoder="none", db=db)
+
+
+@working("Making up the shops")
+def store_demo_shops(db: Location) -> None:
+    with Store(db, create=True) as store:
+        for shop, weeks in weekly_ranges().items():
+            for week, products in enumerate(weeks):
+                parts = [(Catalogue.from_products(shop, products), COLUMNS)]
+                day = today() - timedelta(weeks=WEEKS - week)
+                store.save_all(shop, "made up", parts, complete=True, at=day)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from dataset.changes import DROPPED, NEW, REPRICED
 from dataset.errors import InputError
 from dataset.io.catalogues.links import read_links, with_links
 from dataset.io.catalogues.reading import check_choices, read_catalogue_file
@@ -91,22 +90,6 @@ def open_source(
     if unused:
         logger.info("Links skipped for starting at an unknown product: %d", unused)
     return LoadedSource(linked, [*opened.sources, f"Links from {name_of(link_file)}"])
-
-
-def changes_of(source: Source, db: Location) -> pd.DataFrame | None:
-    """The products that a stored shop's last run added, dropped or repriced; None for a file.
-
-    Of a product whose variants were repriced, the one that moved furthest is given.
-    """
-    if not is_stored(source, db):
-        return None
-    with _store(db) as store:
-        events = store.last_changes(str(source))
-    of_product = events["change"].isin([NEW, DROPPED]) & (events["variant_id"] == "")
-    shown = events[of_product | (events["change"] == REPRICED)]
-    furthest = shown.sort_values("relative_change", key=abs, ascending=False, kind="stable")
-    products = furthest.drop_duplicates(["id", "change"]).sort_index(ignore_index=True)
-    return products[["id", "title", "change", "old_price", "new_price"]]
 
 
 def trends_of(source: Source, db: Location) -> pd.DataFrame | None:

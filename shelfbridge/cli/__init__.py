@@ -11,10 +11,18 @@ import typer
 from typer.core import TyperGroup
 
 from dataset.errors import InputError
-from shelfbridge.cli import classifying, collecting, comparing, matching, purchases, research
+from shelfbridge.cli import (
+    classifying,
+    collecting,
+    comparing,
+    matching,
+    purchases,
+    reporting,
+    research,
+)
 
 _SECTIONS = {
-    "Compare with rivals": [comparing, matching, classifying],
+    "Compare with rivals": [reporting, comparing, matching, classifying],
     "Collect catalogues": [collecting],
     "Learn from your own orders": [purchases],
     "Research": [research],

@@ -1,6 +1,5 @@
 """The commands that compare our shop with rivals."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
@@ -26,7 +25,6 @@ app = Typer()
 Rivals = Annotated[list[str], Argument(help="One or more rivals: stored shops or catalogue files.")]
 Currency = Annotated[str, Option(help="The currency of prices that name none, such as USD.")]
 Top = Annotated[int | None, Option(help="Only the first rows.")]
-Page = Annotated[Path, Option(help="The .html file to write.")]
 Feedback = Annotated[
     str | None,
     Option(metavar="FILE", help="Accepted and rejected links, as the report saves them."),
@@ -35,37 +33,6 @@ Categories = Annotated[
     list[str] | None,
     Option("--category", help="Only this category, in each shop that has it; repeatable."),
 ]
-
-
-@app.command()
-def demo(out: Page = Path("demo-report.html")) -> None:
-    """Crawl two made-up local shops and write their report."""
-    show(shelfbridge.run_demo(out=out))
-    print(f"Open {out} in a browser.")
-
-
-@app.command()
-def report(
-    context: Context,
-    ours: Source,
-    theirs: Rivals,
-    out: Page,
-    categories: Categories = None,
-    types: Types = None,
-    feedback: Feedback = None,
-    currency: Currency = "",
-    rates: Rates = None,
-    note: Annotated[str, Option(help="A line for the top of the page.")] = "",
-    encoder: Encoder = None,
-    ranker: Ranker = None,
-    jobs: Jobs = None,
-    columns: Columns = None,
-    encoding: Encodings = "utf-8",
-    db: Db = None,
-) -> None:
-    """Write gaps, overlap, prices, changes and links as one page to look at."""
-    show(shelfbridge.report(ours, *theirs, **options(context)))
-    print(f"Open {out} in a browser.")
 
 
 @app.command()

@@ -1,1 +1,1 @@
-"""A made-up shop, served on loopback, for trying the whole path without a real one."""
+"""Made-up shops, for trying the whole path without a real one."""

@@ -25,9 +25,6 @@ _COLOURS = "Black Ivory Navy Olive Rust Grey Blush Teal Plum Sand"
 _PLAIN_WORDS = "soft lined everyday comfortable versatile easy modern light smooth relaxed neat"
 _BRAND_STARTS, _BRAND_ENDS = "Alder Brindle Corvo Dunlin Esker Fenwold", "mere holt wick vale"
 _LINKS_PER_PRODUCT = 4
-OURS, THEIRS = "Our shop", "Rival shop"
-_WE_LACK = ("Trail Coat", "Trail Jacket", "Evening Dress")
-_THEY_LACK = ("Coastal Shirt", "Bohemian Top")
 
 
 def made_up_products(per_category: int = 300, seed: int = 0) -> list[Product]:
@@ -86,23 +83,3 @@ def _product(
 
 def _style(taste: float) -> str:
     return list(_STYLES)[int(np.floor(taste)) % len(_STYLES)]
-
-
-def made_up_shops(seed: int = 0) -> tuple[list[Product], list[Product], list[Product]]:
-    """Our products, the rival's at an earlier crawl, and the rival's now."""
-    rng = np.random.default_rng(seed + 1)  # not the stream that draws the styles
-    products = made_up_products(per_category=160, seed=seed)
-
-    def stocked(lacking: tuple[str, ...]) -> list[Product]:
-        return [p for p in products if rng.random() < 0.7 and not p.title.endswith(lacking)]
-
-    def repriced(product: Product, chance: float) -> Product:
-        if product.price is None or rng.random() > chance:
-            return product
-        return replace(product, price=round(product.price * rng.uniform(0.8, 1.15)) - 0.01)
-
-    ours, theirs = stocked(_WE_LACK), [repriced(product, 0.7) for product in stocked(_THEY_LACK)]
-    fate = rng.choice(["new", "dropped", "kept"], len(theirs), p=[0.03, 0.02, 0.95])
-    before = [product for product, what in zip(theirs, fate, strict=True) if what != "new"]
-    now = [repriced(p, 0.04) for p, what in zip(theirs, fate, strict=True) if what != "dropped"]
-    return ours, before, now

@@ -18,7 +18,7 @@ from dataset.normalize.options import variant_with
 from dataset.product import Product, Variant
 from dataset.store.history import today
 from shelfbridge import InputError
-from shelfbridge.api.sources import changes_of, trends_of
+from shelfbridge.api.sources import trends_of
 from shelfbridge.cli import app
 
 EVENT = ["id", "variant_id", "change", "old_price", "new_price"]
@@ -121,7 +121,6 @@ def test_a_size_that_is_not_the_cheapest_shows_in_changes_status_and_report():
     assert events() == rows(shelfbridge.status(changes=True)) == expected
     assert shelfbridge.changes("s")["relative_change"].dropna().tolist() == [0.2, 0.1]
     assert "Changed   1 repriced, 1 sold out" in printed("status")
-    assert changes_of("s", None).to_numpy().tolist() == [["coat", "Coat", "repriced", 70, 84]]
 
 
 def test_unpublished_is_dropped_and_not_sold_out():
@@ -143,7 +142,6 @@ def test_a_partial_import_drops_nothing():
     snapshot(1, item("mug"), item("jug"))
     snapshot(2, item("mug"), replace=False)
     assert events() == []
-    assert changes_of("s", None).empty
     assert rows(shelfbridge.status(changes=True)) == [("jug", "", "absent", 10, None)]
 
 

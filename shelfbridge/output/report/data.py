@@ -1,92 +1,99 @@
-"""What the page's scripts are given. A product is its row number in its shop."""
+"""What the page's scripts are given: the tables of its views, and details to unpack on demand."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dataset.catalogue import Catalogue
 from dataset.columns import is_filled
 from recsys.assortment.caveats import report_caveats
-from recsys.assortment.comparison import LinkedComparison
-from recsys.assortment.prices import overlap_table
-from recsys.assortment.ranges import Range
-from recsys.assortment.tables import cluster_table, gap_table, only_ours_table, selected_pairs
-from recsys.matching import SAME
+from shelfbridge.output.report import tables
+from shelfbridge.output.report.contents import Contents
+from shelfbridge.output.report.history import change_table, price_history_table
+from shelfbridge.output.report.packing import packed
+from shelfbridge.output.report.products import (
+    category_table,
+    product_table,
+    usable_splits,
+    variant_table,
+)
 
-_SHOWN = ["id", "title", "brand", "categories", "price", "currency", "url", "image"]
-
-
-def rival_data(comparison: LinkedComparison, changes: pd.DataFrame | None) -> dict[str, Any]:
-    ours, theirs, links = comparison.ours, comparison.theirs, comparison.links
-    matches = comparison.matches
-    overlap = selected_pairs(overlap_table(matches), matches, ours.selected, theirs.selected)
-    overlap = overlap[overlap["relation"] == SAME].drop_duplicates(["our_id", "id"])
-    verdicts = comparison.verdicts
-    notes = list(report_caveats(comparison))
-    if not any(is_filled(side.shop.products["image"]).any() for side in (ours, theirs)):
-        notes.append("Neither shop gives pictures, so products are shown by their initials.")
-    return {
-        "ours": _shop(ours),
-        "theirs": _shop(theirs),
-        "links": {
-            "ours": links["row"].tolist(),
-            "theirs": links["column"].tolist(),
-            "score": links["score"].round(3).tolist(),
-            "same": (links["relation"] == SAME).astype(int).tolist(),
-            "reason": links["reason"].tolist(),
-        },
-        "gaps": _gaps(gap_table(comparison), theirs.shop, ours.shop),
-        "onlyOurs": _gaps(only_ours_table(comparison), ours.shop, theirs.shop),
-        "overlap": _records(
-            ours=ours.shop.rows_of(overlap["our_id"]),
-            theirs=theirs.shop.rows_of(overlap["id"]),
-            score=overlap["score"].round(3),
-            difference=overlap["relative_difference"],
-        ),
-        "clusters": _records(**cluster_table(comparison)[["cluster", "ours", "theirs"]]),
-        "changes": None if changes is None else _changes(changes, theirs),
-        "verdicts": _records(
-            ours=ours.shop.rows_of(verdicts["left_id"]),
-            theirs=theirs.shop.rows_of(verdicts["right_id"]),
-            relation=verdicts["relation"],
-            verdict=verdicts["verdict"],
-        ),
-        "caveats": notes,
-    }
+_PRODUCTS_PER_BLOCK = 256
 
 
-def _shop(side: Range) -> dict[str, Any]:
-    columns = {name: _cells(side.shop.products[name]) for name in _SHOWN}
-    extras = {"brandKey": side.shop.brand_keys.tolist(), "cluster": side.types.tolist()}
-    return {"name": side.shop.name, **columns, **extras}
+class ReportData:
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._splits = usable_splits(contents)
+        products = product_table(contents, self._splits)
+        self._tables = {
+            "products": products,
+            "categories": category_table(products),
+            "openings": tables.opening_table(contents, self._splits),
+            "gaps": tables.gap_table(contents),
+            "onlyOurs": tables.only_ours_rows(contents),
+            "shared": tables.shared_table(contents),
+            "questions": tables.question_table(contents),
+            "changes": change_table(contents),
+            "corrections": contents.corrections,
+        }
 
+    def views(self) -> str:
+        contents = self._contents
+        return packed(
+            self._tables,
+            shops=list(self._shops()),
+            since=str(contents.since or ""),
+            historyStart=str(contents.history_start or ""),
+            narrowedTo=list(contents.categories),
+            caveats=self.caveats(),
+            hasBands="band" in self._splits,
+            productsPerBlock=_PRODUCTS_PER_BLOCK,
+        )
 
-def _gaps(table: pd.DataFrame, seller: Catalogue, lacker: Catalogue) -> list[dict[str, Any]]:
-    def rows(shop: Catalogue, lists: pd.Series) -> list[list[int]]:
-        row_of = {product: row for row, product in enumerate(shop.ids.tolist())}
-        return [[row_of[product] for product in ids] for ids in lists]
+    def details(self) -> list[str]:
+        """For each block of products. Links are most of the file, and few are ever looked at."""
+        details = {
+            "links": tables.link_table(self._contents),
+            "variants": variant_table(self._contents),
+            "moves": price_history_table(self._contents),
+        }
+        rows = {
+            name: table.groupby(table["product"].to_numpy() // _PRODUCTS_PER_BLOCK).indices
+            for name, table in details.items()
+        }
+        return [
+            packed({name: table.iloc[rows[name].get(block, [])] for name, table in details.items()})
+            for block in range(len(self._tables["products"]) // _PRODUCTS_PER_BLOCK + 1)
+        ]
 
-    return _records(
-        row=seller.rows_of(table["id"]),
-        score=table["score"].round(4),
-        reason=table["reason"],
-        nearest=rows(lacker, table["nearest_ids"]),
-        variants=rows(seller, table["variant_ids"]),
-    )
+    def summary(self) -> pd.DataFrame:
+        """The counts that the page shows for each rival alone."""
+        shop_of = self._tables["products"]["shop"].to_numpy()
+        offers, shared = self._tables["gaps"]["offers"].explode(), self._tables["shared"]
+        shops = {
+            "gaps": shop_of[offers.to_numpy(int)],
+            "only_ours": self._tables["onlyOurs"]["shop"].to_numpy(int),
+            "overlap": shared.assign(shop=shop_of[shared["theirs"]])
+            .drop_duplicates(["ours", "shop"])["shop"]
+            .to_numpy(int),
+        }
+        names = self._contents.names
+        counts = {name: np.bincount(of, minlength=len(names))[1:] for name, of in shops.items()}
+        return pd.DataFrame({"rival": names[1:], **counts})
 
+    def caveats(self) -> list[str]:
+        contents = self._contents
+        found = [caveat for c in contents.comparisons for caveat in report_caveats(c)]
+        return list(dict.fromkeys(found))
 
-def _changes(changes: pd.DataFrame, theirs: Range) -> list[dict[str, Any]]:
-    """A dropped product has the row -1, and no category to leave it out by."""
-    rows = theirs.shop.rows_of(changes["id"])
-    shown = (rows < 0) | theirs.selected[rows]
-    return _records(row=rows[shown], **changes[shown])
-
-
-def _records(**columns: Any) -> list[dict[str, Any]]:
-    cells = [_cells(c) if isinstance(c, pd.Series | np.ndarray) else c for c in columns.values()]
-    return [dict(zip(columns, record, strict=True)) for record in zip(*cells, strict=True)]
-
-
-def _cells(column: pd.Series | np.ndarray) -> list[Any]:
-    return [None if cell is pd.NA else cell for cell in column.tolist()]
+    def _shops(self) -> Iterator[dict[str, Any]]:
+        for owner, history in zip(self._contents.ranges, self._contents.histories, strict=True):
+            yield {
+                "name": owner.shop.name,
+                "currency": owner.currency,
+                "dates": [str(day) for day in history.dates] if history else [],
+                "hasPrices": bool(owner.prices.notna().any()),
+                "hasPictures": bool(is_filled(owner.shop.products["image"]).any()),
+            }

@@ -1,52 +1,49 @@
 """The report as one file that needs no server."""
 
 import base64
-import gzip
 import hashlib
 import json
-from collections.abc import Sequence
-from importlib.resources import files
+from pathlib import Path
 
-import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from recsys.assortment.comparison import LinkedComparison
-from shelfbridge.output.report.data import rival_data
+from shelfbridge.output.report.contents import Contents
+from shelfbridge.output.report.data import ReportData
 
-_SCRIPTS = ("elements", "products", "corrections", "gaps", "prices", "map", "search", "main")
+_FOLDER = Path(__file__).parent
+_STYLES = ("base", "frame", "tables", "charts", "views", "print")
+_START = 'import "#main";'
 
 
-def report_page(
-    comparisons: Sequence[LinkedComparison], changes: Sequence[pd.DataFrame | None], note: str
-) -> tuple[str, pd.DataFrame]:
-    """The page, and the counts of its summary."""
-    rivals = [rival_data(*rival) for rival in zip(comparisons, changes, strict=True)]
-    folder = files(__package__)
-    style = folder.joinpath("style.css").read_text("utf-8")
-    script = "\n".join(folder.joinpath("scripts", f"{n}.js").read_text("utf-8") for n in _SCRIPTS)
-    # Packed, the shops' text is small and cannot be mistaken for markup.
-    data = gzip.compress(json.dumps(rivals, separators=(",", ":")).encode(), 6, mtime=0)
+def report_page(contents: Contents, data: ReportData) -> str:
+    import_map = _import_map()
     templates = Environment(
-        loader=PackageLoader("shelfbridge.output.report", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
+        loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined
     )
-    page = templates.get_template("page.html").render(
-        ours=rivals[0]["ours"]["name"],
-        rivals=[rival["theirs"]["name"] for rival in rivals],
-        note=note,
-        style=style,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=base64.b64encode(data).decode(),
+    return templates.get_template("page.html").render(
+        ours=contents.names[0],
+        rivals=contents.names[1:],
+        note=contents.note,
+        style="\n".join((_FOLDER / "styles" / f"{n}.css").read_text("utf-8") for n in _STYLES),
+        import_map=import_map,
+        start=_START,
+        hashes=[_base64(hashlib.sha256(s.encode()).digest()) for s in (import_map, _START)],
+        views=data.views(),
+        details=data.details(),
     )
-    summary = pd.DataFrame(
-        {
-            "rival": rival["theirs"]["name"],
-            "gaps": len(rival["gaps"]),
-            "only_ours": len(rival["onlyOurs"]),
-            "overlap": len(rival["overlap"]),
-        }
-        for rival in rivals
-    )
-    return page, summary
+
+
+def _import_map() -> str:
+    """Each script as a data URL under its `#name`, so that modules need no bundler."""
+    folder = _FOLDER / "scripts"
+    imports = {
+        f"#{path.relative_to(folder).with_suffix('').as_posix()}": (
+            f"data:text/javascript;base64,{_base64(path.read_bytes())}"
+        )
+        for path in sorted(folder.rglob("*.js"))
+    }
+    return json.dumps({"imports": imports})
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -1,45 +1,36 @@
-// Finding a product, and its links in the other shop.
+// Finding products by title, brand or id.
 
-const MATCHES_SHOWN = 8;
-const LINKS_SHOWN = 6;
-const whose = (product) => (product.side === "ours" ? "Ours" : "Theirs");
+import { products } from "#data";
+import { h, redraw } from "#dom";
+import { folded } from "#format";
 
-function drawResults(passes) {
-  const query = $("#query").value.trim();
+const texts = products.map(({ title, brand, id }) => folded(`${title} ${brand} ${id}`));
+
+/** The products that have every word, with an exact id or title first. */
+export function search(query) {
   const words = folded(query).split(/\s+/).filter(Boolean);
-  if (!words.length) return $("#results").replaceChildren();
-  const matches = [...rival.ours.products, ...rival.theirs.products].filter((product) => words.every((word) => product.searchText.includes(word)) && passes(product));
-  const exact = matches.filter((product) => product.id === query || product.title === query);
-  const list = el("ul");
-  const draw = (product) => el("li", {}, tag(whose(product)), " ", productName(product), " ", el("span", { className: "quiet small" }, product.brand));
-  const more = paged([...new Set([...exact, ...matches])], list, draw, MATCHES_SHOWN);
-  $("#results").replaceChildren(el("p", { className: "quiet small", role: "status" }, `${counted(matches.length, "product")} found`), list, more);
+  const [exact, others] = [[], []];
+  for (const product of words.length ? products : []) {
+    if (!words.every((word) => texts[product.number].includes(word))) continue;
+    (product.id === query || product.title === query ? exact : others).push(product);
+  }
+  return exact.concat(others);
 }
 
-function linkCard(link, side) {
-  const confidence = link.score < 0.005 ? "under 1%" : percent(link.score);
-  const heading = [tag(link.same ? "Same product" : "Goes with it"), " ", el("span", { className: "small" }, `Confidence ${confidence}`)];
-  const card = productCard("li", link[side], heading, text(`${link.reason[0].toUpperCase()}${link.reason.slice(1)}.`, "small"));
-  card.lastChild.append(verdictButtons(link, card));
-  return card;
+/** A field, and below it `resultsOf` its text. Enter chooses the first result. */
+export function searchBox(label, value, resultsOf) {
+  const results = h("div.results", resultsOf(value));
+  const field = h("input", {
+    type: "search",
+    autocomplete: "off",
+    "data-key": label,
+    value,
+    oninput: () => redraw(results, resultsOf(field.value.trim())),
+    onkeydown: (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      results.querySelector("a")?.click();
+    },
+  });
+  return [h("label.search", label, field), results];
 }
-
-function lookUp(product) {
-  const side = otherSide(product.side);
-  const links = product.links.toSorted((a, b) => b.same - a.same || b.score - a.score);
-  $("#results").replaceChildren();
-  $("#found").replaceChildren(
-    productCard("div", product, tag(whose(product))),
-    el("h3", {}, `Its links in ${rival[side].name}`),
-    links.length ? cards(links, (link) => linkCard(link, side), LINKS_SHOWN) : text("Nothing there goes with it.", "panel"),
-  );
-  $("#found").focus({ preventScroll: true });
-  $("#search").scrollIntoView();
-}
-
-$("#query").oninput = () => drawResults(currentFilter());
-$("#query").onkeydown = (event) => {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  $("#results button.name")?.click();
-};

@@ -1,0 +1,47 @@
+// What the filters leave. Every count, list and download is made from one selection.
+
+import { data, ourShop, range, rivals } from "#data";
+import { FILTERS } from "#state";
+
+let last = {};
+
+/** The same object for as long as the filters stay, so that what follows from it can be cached. */
+export function selectionOf(state) {
+  const key = JSON.stringify(FILTERS.map((name) => state[name]));
+  if (key !== last.key) last = { key, selection: select(state) };
+  return last.selection;
+}
+
+export function select({ rival, type, category, brand }) {
+  const named = rivals.filter((shop) => shop.name === rival);
+  const shown = named.length ? named : rivals;
+  const inCategory = category ? categoryTest(category) : () => true;
+  const passes = (product) =>
+    product.selected &&
+    (product.shop === ourShop || shown.includes(product.shop)) &&
+    (!type || product.type === type) &&
+    (!brand || product.brand === brand) &&
+    inCategory(product);
+  return {
+    filters: { rival: named[0]?.name, type, category, brand },
+    rivals: shown,
+    shops: [ourShop, ...shown],
+    products: range.filter(passes),
+    passes,
+    passesPair: ({ ours, theirs }) =>
+      shown.includes(theirs.shop) && (passes(ours) || passes(theirs)),
+  };
+}
+
+/** As `--category`: a shop that lacks it gives its products of the types found in the others. */
+function categoryTest(name) {
+  const labels = new Set(data.categories.find((category) => category.name === name)?.labels);
+  const isLabelled = (product) =>
+    labels.has(product.type) || product.categories.some((path) => labels.has(path));
+  const [shops, types] = [new Set(), new Set()];
+  for (const product of range.filter(isLabelled)) {
+    shops.add(product.shop);
+    types.add(product.type);
+  }
+  return (product) => isLabelled(product) || (!shops.has(product.shop) && types.has(product.type));
+}
