@@ -5,6 +5,10 @@
 Each catalogue's first category must be the true type. A seed deals its products to two shops and
 takes a fifth of the types out of ours. The rival has either no categories, or two for each type
 under codes that say nothing, with a quarter of its products listed only in promotions.
+
+`placed` is the share of the rival's products of our types that get the right one. `missing F1` is
+for telling the products of the types that we lack, and `named` is the share of those types that are
+among the largest new ones. `--fit` fits the novelty weights instead, on two catalogues or more.
 """
 
 import argparse

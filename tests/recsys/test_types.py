@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 
+from benchmarks.types import split
 from recsys.assortment.types import UNKNOWN, TypeConfig, classify
 from recsys.assortment.types.names import capitalised, name_key, plural
 from recsys.assortment.types.titles import head_nouns
@@ -106,6 +107,23 @@ def test_a_tiny_shop_is_typed_by_head_nouns():
     titles = ["Oak Dining Table", "Pine Wardrobe", "Oak Coffee Table", "4711"]
     shop = catalogue(*({"id": str(row), "title": title} for row, title in enumerate(titles)))
     assert list(classify([shop], None)[0]["type"]) == ["Tables", "Wardrobes", "Tables", UNKNOWN]
+
+
+def test_titles_that_are_model_names_give_an_example_in_place_of_a_noun():
+    models = [p | {"title": "Greta"} for p in products("Apron", count=45)]
+    rival = catalogue(*models, *products("Kettle"))
+    assert types_by_kind(our_shop(), rival)["Apron"] == {"Like “Greta”"}
+
+
+def test_foreign_titles_get_no_english_plural():
+    titles = [f"{noun} {n}" for noun in ("Sok jabłkowy", "Żel") for n in range(60)]
+    shop = catalogue(*({"id": title, "title": title} for title in titles))
+    assert types_by_kind(shop) == {"Sok": {"Sok"}, "Żel": {"Żel"}}
+
+
+def test_the_benchmark_scores_distinct_types_perfectly():
+    shop = catalogue(*(p for kind in KINDS for p in products(kind, [kind], count=40)))
+    assert set(split(shop.to_frame(), 0, coded=True).score(None, TypeConfig()).values()) == {1}
 
 
 @settings(max_examples=15)

@@ -62,6 +62,12 @@ def test_a_product_a_category_and_a_found_type_can_be_corrected():
     ) == ["Frocks", "Frocks", "Wraps", "Frocks", "Leather goods", "Leather goods"]
 
 
+def test_a_rivals_category_follows_ours_of_the_same_name_when_that_is_corrected():
+    types = pd.DataFrame([{"shop": "our shop", "category": "Scarves", "type": "Wraps"}])
+    table = shelfbridge.classify(OURS, OURS, types=types)
+    assert list(table["type"]) == ["Dresses", "Dresses", "Wraps"] * 2
+
+
 def test_an_edited_table_is_a_corrections_file():
     table = shelfbridge.classify(OURS, THEIRS)
     table.loc[5, "type"] = "Bags"

@@ -1,6 +1,10 @@
 """Typing a sample of products: by the rivals' categories, then by text, then as new types."""
 
+import math
 import re
+from functools import cached_property
+import numpy as np
+from recsys.core.neighbors import knn_graph
 from dataclasses import dataclass
 from typing import Self
 
@@ -74,8 +78,7 @@ class Sample:
         # What most products with a head noun are, the rest are too.
         consensus = is_new.groupby(heads.mask(heads == "")).transform("mean").astype(float)
         is_new = is_new.mask(abs(consensus - 0.5) > self.config.consensus - 0.5, consensus > 0.5)
-        # The less the shops' texts mix, the more their head nouns have to be trusted.
-        homes = head_nouns.familiar(self.config.min_rate * signs["mixing"].mean())
+        homes = head_nouns.familiar(self.config.min_rate * self._likeness**2)
         is_new |= signs["score"] < self.config.min_score
         is_new &= ~heads.isin(homes.index)
         prior = homes.reindex(heads, columns=evidence.scores.columns).fillna(0).to_numpy()
@@ -88,7 +91,7 @@ class Sample:
         heads = self.products["head"][types == ""]
         shared = (heads != "") & (heads.map(heads.value_counts()) >= min_products)
         groups = heads.where(shared, heads.index.to_series().astype(TEXT))
-        clusters = self._clusters(groups, self.config.min_affinity)
+        clusters = self._clusters(groups, min(self.config.min_affinity, self._breadth(types)))
         if len(clusters):
             types = self._absorbing(types, clusters)
         sizes = self.products["weight"].groupby(clusters).sum()
@@ -108,7 +111,8 @@ class Sample:
         affinity = affinities(self.kernel, groups, self.config)
         known = theirs.nunique()
         across = affinity.iloc[known:, :known]
-        best = across.idxmax(axis=1).where(across.max(axis=1) >= self.config.min_joining, "")
+        least = self.config.min_joining * (1 + self._likeness)
+        best = across.idxmax(axis=1).where(across.max(axis=1) >= least, "")
         return types.mask(types == "", ("\0" + clusters).map(best))
 
     def _confirmed(self, types: pd.Series, discovered: pd.Series) -> pd.Series:
@@ -123,9 +127,34 @@ class Sample:
         for name, nouns in self.products["noun"].groupby(doubtful):
             if (noun := nouns.mode()[0].removesuffix("s")) and len(our_titles):
                 mentions = our_titles.str.contains(rf"\b{re.escape(noun)}s?\b").sum()
-                limits[str(name)] += mentions >= max(2, self.config.min_rate * len(nouns))
+                limits[str(name)] += mentions >= max(2, self.config.name_share * len(nouns))
         known = self._known_types(self._evidence(ours), doubtful, limits.sort_index())
         return types.replace(known[known != ""].to_dict())
+
+    @cached_property
+    def _likeness(self) -> float:
+        """How far the rivals write as we do, from 0 to 1: how often their neighbours are ours.
+
+        The less they do, the less the kernel can tell, and the more head nouns have to.
+        """
+        ours = (self.products["shop"] == 0).to_numpy()
+        if ours.all():
+            return 1
+        nearest = knn_graph(self.kernel[~ours], self.config.neighbors + 1, power=0)
+        others = (self.config.neighbors + 1) / self.config.neighbors  # one neighbour is itself
+        return min(1, (nearest @ ours).mean() * others / ours.mean())
+
+    def _breadth(self, types: pd.Series) -> float:
+        """The affinity that makes new types as broad as ours: that of two head nouns in one."""
+        ours = self.products.assign(type=types).query("shop == 0 and type != '' and head != ''")
+        groups = (ours["type"] + "\0" + ours["head"]).astype(TEXT)
+        groups = groups[groups.map(groups.value_counts()) >= self.config.min_products]
+        affinity = affinities(self.kernel, groups, self.config)
+        owners = ours["type"].groupby(groups).first()[affinity.index].to_numpy()
+        pairs = affinity.to_numpy()[np.triu(owners[:, None] == owners, 1)]
+        if len(pairs) < self.config.min_judged:
+            return math.inf
+        return float(np.median(pairs)) * self.config.breadth / max(self._likeness, 1e-3)
 
     def _known_types(
         self, evidence: Evidence, groups: pd.Series, limit: float | pd.Series

@@ -118,7 +118,8 @@ def _by_category(
     ours = shelves.where(is_ours & ~shelves.isin(codes), "")
     tidied = without_strays(products["head"], ours, sample.config)
     types = corrected.mask(corrected == "", tidied)
-    by_name = tidied[ours != ""].groupby(ours).first()
+    counts = pd.DataFrame({"shelf": ours, "type": types})[ours != ""].value_counts()
+    by_name = counts.reset_index().drop_duplicates("shelf").set_index("shelf")["type"]
     by_contents = sample.shelf_types(types.iloc[rows].reset_index(drop=True))
     aligned = shelves.map(by_name.combine_first(by_contents)).astype(TEXT).fillna("")
     return types.mask(types == "", aligned)

@@ -48,13 +48,14 @@ class TypeConfig(Parameters):
     min_novelty: float = Field(0.25, description="Probability above which a product is new")
     min_shelf_novelty: float = Field(0.25, description="The same for a rival's category")
     min_type_novelty: float = Field(0.5, description="The same for a type that was found in text")
-    min_rate: float = Field(0.4, description="Our use of a familiar head noun, beside 1 for theirs")
+    min_rate: float = Field(3, description="Our use of a familiar head noun, beside 1 for theirs")
     consensus: float = Field(0.75, description="Share of a head noun's products that sways all")
 
     # New types
     min_affinity: float = Field(0.35, description="Affinity at which groups are merged")
+    breadth: float = Field(1.4, description="Or this times the affinity within our types")
     min_shelf_affinity: float = Field(0.6, description="The same for two coded categories")
-    min_joining: float = Field(0.4, description="The same for a group and a known type")
+    min_joining: float = Field(0.38, description="The same for a group and a known type")
     usual_similarity: float = Field(0.3, description="Within a group that is too small to tell")
     min_products: int = Field(3, description="The fewest products of a type that no category gives")
     name_share: float = Field(0.5, description="Share of a type's titles that its name must fit")
@@ -63,7 +64,7 @@ class TypeConfig(Parameters):
 
     def for_small_ranges(self) -> Self:
         """Too few products form no clusters, so each head noun may be a type."""
-        strict = dict.fromkeys(("min_affinity", "min_joining"), math.inf)
+        strict = dict.fromkeys(("min_affinity", "breadth", "min_joining"), math.inf)
         return self.model_copy(
             update={"min_products": 1, "min_score": self.sure_score / 2} | strict
         )

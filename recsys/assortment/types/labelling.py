@@ -29,19 +29,18 @@ def names(products: pd.DataFrame, clusters: pd.Series, config: TypeConfig) -> pd
 
 def _from_heads(group: pd.DataFrame, config: TypeConfig) -> str:
     """`Cushion covers` if the titles end so, or `Mugs & cups` if it takes two nouns."""
-    has_noun = group["noun"].map(_may_be_noun).astype(bool) & ~_is_model_name(group)
-    counts = group["head"][has_noun].value_counts()[:2]
+    counts = _head_counts(group)[:2]
     shares = counts[counts >= min(2, len(group))].cumsum() / len(group)
     if not (shares >= config.name_share).any():
         return ""
-    titles = [group[group["head"] == head] for head in shares.index]
-    nouns = [plural(alike["noun"].mode()[0]) for alike in titles]
+    nouns = [_plural_noun(group, head) for head in shares.index]
     if shares.iloc[0] <= config.name_share:
         return " & ".join(nouns)
-    modifier = titles[0]["modifier"].mode()[0]
-    count = (titles[0]["modifier"] == modifier).sum()
+    modifiers = group["modifier"][group["head"] == shares.index[0]]
+    modifier = modifiers.mode()[0]
+    count = (modifiers == modifier).sum()
     if shares.index[0] in map(name_key, VAGUE_NOUNS):
-        is_compound = count >= config.name_share * len(titles[0])
+        is_compound = count >= config.name_share * len(modifiers)
     else:
         is_compound = count >= max(config.min_judged, config.compound_share * len(group))
     return f"{modifier} {nouns[0]}" if is_compound and _may_be_noun(modifier) else nouns[0]
@@ -57,7 +56,6 @@ class _Terms:
         self._words, self._config = tokens.vocabulary, config
         self._in_title, self._anywhere = counts[:size] > 0, counts[:size] + counts[size:] > 0
         self._totals = self._anywhere.sum(axis=0)
-        self._heads = products["head"].value_counts()
 
     def name(self, group: pd.DataFrame) -> str:
         """`Jackets`, or `Hair products` from a word that is no head noun. The best by F1 wins.
@@ -66,7 +64,9 @@ class _Terms:
         """
         rows, share = group.index.to_numpy(), self._config.name_share
         in_title, anywhere = self._in_title[rows].sum(axis=0), self._anywhere[rows].sum(axis=0)
-        least, models = max(2, share / 2 * len(rows)), set(group["head"][_is_model_name(group)])
+        is_foreign = (group["head"] == "").all()  # and then there is no better name to come
+        least = max(2, share * len(rows) / (2 if is_foreign else 1))
+        models = set(group["head"][_is_model_name(group)])
         common = np.flatnonzero(anywhere >= least)
         f1 = anywhere[common] / (self._totals[common] + len(rows))
         for term in common[np.argsort(-f1, kind="stable")]:
@@ -74,10 +74,10 @@ class _Terms:
             key = name_key(word)
             if not _may_be_noun(word) or key in models:
                 continue
-            if in_title[term] >= least and (group["head"] == "").all():
-                return word  # in another language
+            if is_foreign and in_title[term] >= least:
+                return word
             if in_title[term] >= least:
-                is_head = self._heads.get(key, 0) >= share * self._in_title[:, [term]].sum()
+                is_head = (group["head"] == key).sum() >= share / 2 * in_title[term]
                 return plural(word) if is_head or word.endswith("s") else f"{word} products"
             if anywhere[term] >= share * self._totals[term] and (group["head"] == key).any():
                 return plural(word)
@@ -85,9 +85,23 @@ class _Terms:
 
 
 def _from_example(group: pd.DataFrame) -> str:
+    """`Creams, serums & similar`, or `Like “Greta”` if no two head nouns recur."""
     if len(group) < 2:
         return ""
+    counts = _head_counts(group)
+    if len(counts) > 1 and counts.iloc[1] > 2:
+        first, second = (_plural_noun(group, head) for head in counts.index[:2])
+        return f"{first}, {second} & similar"
     return f"Like “{shorten(group['full_title'].mode()[0], _EXAMPLE_CHARACTERS, placeholder='…')}”"
+
+
+def _head_counts(group: pd.DataFrame) -> pd.Series:
+    has_noun = group["noun"].map(_may_be_noun).astype(bool) & ~_is_model_name(group)
+    return group["head"][has_noun].value_counts()
+
+
+def _plural_noun(group: pd.DataFrame, head: str) -> str:
+    return plural(group["noun"][group["head"] == head].mode()[0])
 
 
 def _is_model_name(group: pd.DataFrame) -> pd.Series:

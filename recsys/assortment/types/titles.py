@@ -10,7 +10,7 @@ from recsys.assortment.types.lexicon import COLOURS, GENDERS, NOT_NOUNS, SYNONYM
 from recsys.assortment.types.names import name_key
 
 _MAX_FOREIGN_TITLES = 0.2
-_PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—]\s|\*[^*]*\*"
+_PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—.]\s|\*[^*]*\*"
 _PERFUME = r"\b(?:eau de \w+|edt|edp)\b(?: spray)?"
 _COLOUR = rf"{any_of([*COLOURS, 'multi', 'assorted'])} colou?rs?\b|\bcolou?r:"
 _PARTICLE = r"\b(built|leave|plug|walk|all|\d) in\b"
