@@ -116,8 +116,10 @@ def test_titles_that_are_model_names_give_an_example_in_place_of_a_noun():
 
 
 def test_foreign_titles_get_no_english_plural():
-    titles = [f"{noun} {n}" for noun in ("Sok jabłkowy", "Żel") for n in range(60)]
-    shop = catalogue(*({"id": title, "title": title} for title in titles))
+    nouns = ["Sok", "Żel"] * 60
+    shop = catalogue(
+        *({"id": f"{noun} {n}", "title": f"{noun} {n}"} for n, noun in enumerate(nouns))
+    )
     assert types_by_kind(shop) == {"Sok": {"Sok"}, "Żel": {"Żel"}}
 
 

@@ -2,12 +2,11 @@
 
 import math
 import re
-from functools import cached_property
-import numpy as np
-from recsys.core.neighbors import knn_graph
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Self
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -21,6 +20,7 @@ from recsys.assortment.types.novelty import Evidence, novelty
 from recsys.assortment.types.vectors import kernel
 from recsys.core.arrays import Ints, Singles
 from recsys.core.corpus import Encoder
+from recsys.core.neighbors import knn_graph
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,9 @@ class Sample:
         found = pd.Series("", shelves.unique(), TEXT)
         if len(shelves) and (types != "").any():
             evidence = self._evidence(types)
-            found = self._known_types(evidence, shelves, self.config.min_shelf_novelty)
+            signs = evidence.of_groups(shelves)
+            is_new = novelty(signs, self.config.shelf_novelty) > self.config.min_shelf_novelty
+            found = signs["type"].mask(is_new, "")
             scores = evidence.scores.loc[shelves.index]
             sure = scores.max(axis=1) > self.config.sure_score
             dissent = sure & (scores.idxmax(axis=1) != shelves.map(found))
@@ -107,13 +109,11 @@ class Sample:
         theirs = types[(types != "") & (self.products["shop"] > 0)]
         if theirs.empty:
             return types
-        groups = pd.concat([theirs, "\0" + clusters])
-        affinity = affinities(self.kernel, groups, self.config)
-        known = theirs.nunique()
-        across = affinity.iloc[known:, :known]
+        affinity = affinities(self.kernel, pd.concat([theirs, clusters]), self.config)
+        across = affinity.loc[clusters.unique(), theirs.unique()]
         least = self.config.min_joining * (1 + self._likeness)
         best = across.idxmax(axis=1).where(across.max(axis=1) >= least, "")
-        return types.mask(types == "", ("\0" + clusters).map(best))
+        return types.mask(types == "", clusters.map(best))
 
     def _confirmed(self, types: pd.Series, discovered: pd.Series) -> pd.Series:
         """Without the new types that only rivals have, but that are ours in other words."""
@@ -121,15 +121,22 @@ class Sample:
         doubtful = types[discovered & ~types.isin(["", *ours.unique()])]
         if doubtful.empty or (ours == "").all():
             return types
-        limits = pd.Series(self.config.min_type_novelty, doubtful.unique())
-        # Where we have no categories either, a noun in our titles is more than a near miss.
-        our_titles = self.products["title"][discovered & (self.products["shop"] == 0)]
-        for name, nouns in self.products["noun"].groupby(doubtful):
-            if (noun := nouns.mode()[0].removesuffix("s")) and len(our_titles):
-                mentions = our_titles.str.contains(rf"\b{re.escape(noun)}s?\b").sum()
-                limits[str(name)] += mentions >= max(2, self.config.name_share * len(nouns))
-        known = self._known_types(self._evidence(ours), doubtful, limits.sort_index())
-        return types.replace(known[known != ""].to_dict())
+        signs = self._evidence(ours).of_groups(doubtful)
+        known = novelty(signs, self.config.shelf_novelty) <= self.config.min_type_novelty
+        # Where we have no categories either, a noun that our titles often use is not new.
+        titles = self.products["title"][discovered & (self.products["shop"] == 0)]
+        known |= (
+            self.products["noun"]
+            .groupby(doubtful)
+            .agg(partial(self._is_mentioned, titles))
+            .astype(bool)
+        )
+        return types.replace(signs["type"][known].to_dict())
+
+    def _is_mentioned(self, titles: pd.Series, nouns: pd.Series) -> bool:
+        noun = nouns.mode()[0].removesuffix("s")
+        mentions = titles.str.contains(rf"\b{re.escape(noun)}s?\b").sum() if noun else 0
+        return mentions >= max(2, self.config.name_share * len(nouns))
 
     @cached_property
     def _likeness(self) -> float:
@@ -147,7 +154,7 @@ class Sample:
     def _breadth(self, types: pd.Series) -> float:
         """The affinity that makes new types as broad as ours: that of two head nouns in one."""
         ours = self.products.assign(type=types).query("shop == 0 and type != '' and head != ''")
-        groups = (ours["type"] + "\0" + ours["head"]).astype(TEXT)
+        groups = (ours["type"] + ": " + ours["head"]).astype(TEXT)
         groups = groups[groups.map(groups.value_counts()) >= self.config.min_products]
         affinity = affinities(self.kernel, groups, self.config)
         owners = ours["type"].groupby(groups).first()[affinity.index].to_numpy()
@@ -155,12 +162,6 @@ class Sample:
         if len(pairs) < self.config.min_judged:
             return math.inf
         return float(np.median(pairs)) * self.config.breadth / max(self._likeness, 1e-3)
-
-    def _known_types(
-        self, evidence: Evidence, groups: pd.Series, limit: float | pd.Series
-    ) -> pd.Series:
-        signs = evidence.of_groups(groups)
-        return signs["type"].mask(novelty(signs, self.config.shelf_novelty) > limit, "")
 
     def _clusters(self, groups: pd.Series, min_affinity: float) -> pd.Series:
         clusters = clustered(affinities(self.kernel, groups, self.config), min_affinity)

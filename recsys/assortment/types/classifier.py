@@ -48,21 +48,14 @@ def classify(
     if sum(map(len, shops)) <= config.small_range:
         config = config.for_small_ranges()
     products, terms = describe(shops, config)
-    corrected = pd.Series("", products.index, TEXT)
-    if corrections:
-        given = [
-            shop.ids.map(types) for shop, types in zip(shops, corrections.products, strict=True)
-        ]
-        corrected = pd.concat(given, ignore_index=True).astype(TEXT).fillna("")
+    corrections = corrections or Corrections([{}] * len(shops), {})
+    corrected = corrections.given(shops)
     rows = _stratified(products, config)
     sample = Sample.of(products, terms, rows, encoder, config)
 
     listed = _by_category(products, corrected, sample, rows)
     types = _by_text(products, terms, listed, sample, rows).replace("", UNKNOWN)
-    if corrections:
-        renamed = {name_key(old): new for old, new in corrections.names.items()}
-        changes = {name: renamed.get(name_key(name)) for name in types.unique()}
-        corrected = corrected.mask(corrected == "", types.map(changes).astype(TEXT).fillna(""))
+    corrected = corrected.mask(corrected == "", corrections.renamed(types))
     types = _in_one_spelling(corrected.mask(corrected == "", types))
     sources = {"correction": corrected != "", "category": listed != "", "text": types != UNKNOWN}
     table = pd.DataFrame(

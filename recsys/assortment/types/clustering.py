@@ -32,6 +32,7 @@ def affinities(kernel: Singles, groups: pd.Series, config: TypeConfig) -> pd.Dat
 def clustered(affinity: pd.DataFrame, min_affinity: float) -> pd.Series:
     """Each group's cluster, by average linkage."""
     if len(affinity) < 2:
-        return pd.Series("1", affinity.index, TEXT)
+        return pd.Series("cluster 1", affinity.index, TEXT)
     tree = linkage(squareform((1 - affinity.to_numpy()).clip(min=0), checks=False), "average")
-    return pd.Series(fcluster(tree, 1 - min_affinity, "distance"), affinity.index).astype(TEXT)
+    numbers = fcluster(tree, 1 - min_affinity, "distance")
+    return pd.Series([f"cluster {number}" for number in numbers], affinity.index, TEXT)

@@ -48,14 +48,19 @@ class TypeConfig(Parameters):
     min_novelty: float = Field(0.25, description="Probability above which a product is new")
     min_shelf_novelty: float = Field(0.25, description="The same for a rival's category")
     min_type_novelty: float = Field(0.5, description="The same for a type that was found in text")
-    min_rate: float = Field(3, description="Our use of a familiar head noun, beside 1 for theirs")
+    min_rate: float = Field(
+        3, description="Our use of a familiar head noun over theirs, if the shops write alike"
+    )
     consensus: float = Field(0.75, description="Share of a head noun's products that sways all")
 
     # New types
     min_affinity: float = Field(0.35, description="Affinity at which groups are merged")
     breadth: float = Field(1.4, description="Or this times the affinity within our types")
     min_shelf_affinity: float = Field(0.6, description="The same for two coded categories")
-    min_joining: float = Field(0.38, description="The same for a group and a known type")
+    min_joining: float = Field(
+        0.38,
+        description="For a group and a known type; up to twice as much if the shops write alike",
+    )
     usual_similarity: float = Field(0.3, description="Within a group that is too small to tell")
     min_products: int = Field(3, description="The fewest products of a type that no category gives")
     name_share: float = Field(0.5, description="Share of a type's titles that its name must fit")
