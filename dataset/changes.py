@@ -20,11 +20,44 @@ NEW, DROPPED, REPRICED, SOLD_OUT, RESTOCKED = CHANGES = (
 ABSENT = "absent"
 """Not seen by a run that did not claim to be the whole shop. It is no event."""
 
+CARRIED_OVER = {"price": ("price", "currency"), "available": ("available",)}
+"""The fields that are compared with their last known value, and those that go with each."""
+
 GROUPINGS = ("week", "category")
 EVENT_COLUMNS = [
     *("date", "id", "variant_id", "change", "old_price", "new_price", "relative_change"),
     *("list_price", "currency", "title", "options", "brand", "category"),
 ]
+
+
+def follows_gap(observations: pd.DataFrame) -> pd.Series:
+    """Which observations give a price or stock to something that was listed without one."""
+    return pd.concat([_is_regained(observations, f) for f in CARRIED_OVER], axis=1).any(axis=1)
+
+
+def with_last_known(observations: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
+    """With the old values from before each gap, which the same products' `history` has."""
+    observations, key = observations.copy(), ["id", "variant_id"]
+    for field, carried in CARRIED_OVER.items():
+        was_known, is_known = (_is_known(history, age, field) for age in ("old", "new"))
+        earlier = history.assign(is_lost=~is_known)[was_known | is_known].sort_values("snapshot")
+        regained = observations.loc[_is_regained(observations, field), ["snapshot", *key]]
+        last = pd.merge_asof(regained, earlier, "snapshot", by=key, allow_exact_matches=False)
+        last = last.set_axis(regained.index)[last["is_lost"].eq(True).to_numpy()]
+        for name in carried:
+            observations.loc[last.index, f"old_{name}"] = last[f"old_{name}"]
+    return observations
+
+
+def _is_regained(observations: pd.DataFrame, field: str) -> pd.Series:
+    was_known, is_known = (_is_known(observations, age, field) for age in ("old", "new"))
+    return observations["old_listed"].astype(bool) & ~was_known & is_known
+
+
+def _is_known(observations: pd.DataFrame, age: str, field: str) -> pd.Series:
+    values = observations[f"{age}_{field}"]
+    is_stated = (values > 0).fillna(False) if field == "price" else values.notna()
+    return (observations[f"{age}_listed"] & is_stated).astype(bool)
 
 
 def events_of(observations: pd.DataFrame) -> pd.DataFrame:

@@ -48,21 +48,24 @@ def updated(
     merged = {name: new[name] if name in stated else old[name] for name in old}
     if "available" not in stated:  # it was false only because the product was unpublished
         merged["available"] = pc.if_else(old["published"], old["available"], None)
-    earlier, variants = flattened(old["variants"]), flattened(merged["variants"])
+    earlier = flattened(old["variants"])
+    given = _named_by_options(earlier, new, columns)
     if "variants" in columns:
-        variants = _with_stored_fields(variants, earlier, columns)
-    else:
+        listed = _with_stored_fields(flattened(new["variants"]), earlier, columns)
+        given = pa.concat_tables([given, listed])
+    is_given = np.isin(earlier["row"].to_numpy(), given["row"].to_numpy())
+    parts = [given]
+    if keep_variants or "variants" not in columns:
         # Which variant has the product's new price is unknown, and so then are their own prices.
+        untouched = earlier.filter(~is_given)
         for name in stated & _SUMMARY_COLUMNS.keys():
-            variants = _without(variants, name, differs(old[name], merged[name]))
-    lone = _named_by_options(earlier, new, columns)
-    if "variants" in columns or len(lone):
-        others = variants.filter(~np.isin(variants["row"].to_numpy(), lone["row"].to_numpy()))
-        variants = pa.concat_tables([others, lone])
-        if keep_variants:
-            same_currency = kept_currency(stored["currency"], as_series(merged["currency"]))
-            kept = _without(_unmentioned(earlier, variants), "price", ~same_currency)
-            variants = pa.concat_tables([variants, kept])
+            untouched = _without(untouched, name, differs(old[name], merged[name]))
+        parts.append(untouched)
+    if keep_variants:
+        parts.append(_unmentioned(earlier.filter(is_given), given))
+    same_currency = kept_currency(stored["currency"], as_series(merged["currency"]))
+    parts[1:] = (_without(part, "price", ~same_currency) for part in parts[1:])
+    variants = pa.concat_tables(parts)
     merged["variants"] = nested(variants, len(stored))
     return Catalogue.from_columns("", merged)
 
@@ -109,8 +112,7 @@ def _unmentioned(stored: pa.Table, incoming: pa.Table) -> pa.Table:
     for code in ("sku", "gtin", "options"):
         renamed = incoming.filter(is_new & pc.not_equal(incoming[code], "").to_numpy())
         is_mentioned |= positions(_loose_keys(stored, code), _loose_keys(renamed, code)) >= 0
-    has_incoming = np.isin(stored["row"].to_numpy(), incoming["row"].to_numpy())
-    return stored.filter(has_incoming & ~is_mentioned).cast(incoming.schema)
+    return stored.filter(~is_mentioned)
 
 
 def _keys(variants: pa.Table, field: str = "id") -> pa.ChunkedArray:

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import ColumnElement, Connection, Row, Select, and_, false, func, or_, select
 
-from dataset.changes import ABSENT, events_of
+from dataset.changes import ABSENT, CARRIED_OVER, events_of, follows_gap, with_last_known
 from dataset.columns import TEXT
-from dataset.store.bulk import fetch_frame
+from dataset.store.bulk import among, fetch_frame
 from dataset.store.loading import not_vanished
 from dataset.store.runs import RunState, last_runs
 from dataset.store.schema import (
@@ -78,7 +78,7 @@ def events(connection: Connection, period: Period) -> pd.DataFrame:
         variants.c.id == seen.variant_id,
     )
     may_be_event = or_(
-        *(seen[f"old_{n}"] != seen[f"new_{n}"] for n in ("listed", "price", "available"))
+        *(seen[f"old_{n}"].is_distinct_from(seen[f"new_{n}"]) for n in ("listed", *CARRIED_OVER))
     )
     labelled = (
         _observed_in(period)
@@ -93,7 +93,12 @@ def events(connection: Connection, period: Period) -> pd.DataFrame:
             func.coalesce(options.scalar_subquery(), seen.variant_id).label("options"),
         )
     )
-    return events_of(_dated(fetch_frame(connection, labelled), period))
+    observed = _dated(fetch_frame(connection, labelled), period)
+    if len(ids := observed["id"][follows_gap(observed)].drop_duplicates()):
+        of_those = among(connection, seen.product_id, ids)
+        earlier = _observed_in(snapshots_of(connection, shop_id)).where(of_those)
+        observed = with_last_known(observed, fetch_frame(connection, earlier))
+    return events_of(observed)
 
 
 def is_absent(connection: Connection, shop_id: int) -> ColumnElement[bool]:

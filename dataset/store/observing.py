@@ -18,6 +18,7 @@ from dataset.updates import differs
 from dataset.variants import flattened
 
 _KEY = ["product_id", "variant_id"]
+_OF_PRODUCTS_ONLY = dict.fromkeys(["review_count", "listing_rank"], pd.Series(dtype="Int64"))
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,31 @@ def has_snapshot(connection: Connection, run: int) -> bool:
 
 
 def observe(
-    connection: Connection, snapshot: Snapshot, before: pd.DataFrame, after: pd.DataFrame
+    connection: Connection,
+    snapshot: Snapshot,
+    before: pd.DataFrame,
+    after: pd.DataFrame,
+    gives_variants: bool = False,
 ) -> None:
-    """Record how products and their variants differ. One that only `before` has is gone."""
+    """Record how products and their variants differ. One that only `before` has is gone.
+
+    If the source `gives_variants` at both times, a simple product has no others that it left out.
+    """
     if snapshot.is_first or (before.empty and after.empty):
         return
     old_products, old_variants = _states(before)
     new_products, new_variants = _states(after)
+    # A source without variants also gives a SKU, which is that of any one of them.
+    clues = ["label", "code"] if gives_variants else ["label"]
+    old_variants, new_variants = (
+        _with_lone_variants(old_variants, old_products, new_variants, clues),
+        _with_lone_variants(new_variants, new_products, old_variants, clues),
+    )
     products = _paired(old_products, new_products)
     if not snapshot.knows_shop:
         products = products[products["was_there"]]
     old_variants = _renamed(old_variants, new_variants)
-    variants = _paired(*(v.drop(columns="code") for v in (old_variants, new_variants)))
+    variants = _paired(old_variants, new_variants)
     # With no variant in common, it is the source that changed, or its way of naming them.
     in_common = variants["was_there"] & variants["is_there"]
     variants = variants[in_common.groupby(variants["product_id"]).transform("any")]
@@ -104,18 +118,39 @@ def _states(products: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         variant_id=variants["id"],
         currency=products["currency"].array.take(rows),
         listed=is_shown & listed[rows],
-        code=variants["sku"].mask(variants["sku"] == "", variants["gtin"]),
-        **dict.fromkeys(["review_count", "listing_rank"], pd.Series(dtype="Int64")),
+        **_OF_PRODUCTS_ONLY,
     )
-    fields = [*_KEY, *TRACKED]
-    return own[fields], variants.loc[variants["id"] != "", [*fields, "code"]]
+    return _identified(own), _identified(variants[variants["id"] != ""])
+
+
+def _identified(rows: pd.DataFrame) -> pd.DataFrame:
+    """The tracked fields, with two clues to which variant a row is; each may be empty."""
+    return rows[[*_KEY, *TRACKED]].assign(
+        code=rows["sku"].mask(rows["sku"] == "", rows["gtin"]),
+        label=(rows["size"] + "\n" + rows["colour"]).replace("\n", ""),
+    )
+
+
+def _distinct(rows: pd.DataFrame, clue: str) -> pd.DataFrame:
+    return rows[rows[clue] != ""].drop_duplicates(["product_id", clue], keep=False)
+
+
+def _with_lone_variants(
+    variants: pd.DataFrame, products: pd.DataFrame, others: pd.DataFrame, clues: list[str]
+) -> pd.DataFrame:
+    """Adds each simple product as the variant that it is among the `others`, of the other time."""
+    for clue in clues:
+        simple = products[~products["product_id"].isin(variants["product_id"])]
+        lone = simple.drop(columns="variant_id").merge(_distinct(others, clue)[[*_KEY, clue]])
+        variants = pd.concat([variants, lone.assign(**_OF_PRODUCTS_ONLY)], ignore_index=True)
+    return variants
 
 
 def _renamed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """The old variants, under their new ids where only the SKU or barcode has stayed."""
 
     def unpaired(own: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
-        distinct = own[own["code"] != ""].drop_duplicates(["product_id", "code"], keep=False)
+        distinct = _distinct(own, "code")
         return distinct.loc[~_is_among(distinct[_KEY], other[_KEY]), [*_KEY, "code"]]
 
     pairs = unpaired(old, new).reset_index().merge(unpaired(new, old), on=["product_id", "code"])
@@ -133,7 +168,10 @@ def _is_among(rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
 
 def _paired(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     old, new = (
-        states.astype({"listed": "boolean"}).set_index(_KEY).add_prefix(prefix).reset_index()
+        states.astype({"listed": "boolean"})
+        .set_index(_KEY)[[*TRACKED]]
+        .add_prefix(prefix)
+        .reset_index()
         for states, prefix in ((old, "old_"), (new, "new_"))
     )
     both = old.merge(new, how="outer", on=_KEY)

@@ -104,6 +104,7 @@ def _save_batch(
         snapshot,
         before[is_changed & ~is_back],
         pd.concat([after[is_changed | is_back], new], ignore_index=True),
+        gives_variants=all(is_filled(shop["variants"]).any() for shop in (stored, incoming)),
     )
     return Saved(pd.concat([new["id"], after["id"][is_back]]), after["id"][is_changed & ~is_back])
 

@@ -160,6 +160,17 @@ def test_a_price_list_without_variants_sets_the_price_and_keeps_the_sizes():
     assert sizes == [("M", None), ("S", None), ("M", 25), ("S", 15)]
 
 
+def test_a_move_is_seen_across_days_without_a_price_or_stock(location):
+    for day, offer in enumerate([(10, True), (None, None), (0, None), (12, False)], start=1):
+        mug = item("mug", *offer, currency="USD")
+        moved = item("pan", offer[0], currency="USD" if day == 1 else "EUR")
+        snapshot(day, mug, moved, item("pot", 5 if day == 4 else None), db=location)
+    assert events(since="2025-03-03", db=location) == [
+        ("mug", "", "repriced", 10, 12),
+        ("mug", "", "sold_out", 10, 12),
+    ]
+
+
 def test_roll_ups_count_products():
     def shop(price):
         return item("mug", price, categories=("Home",)), sized("coat", S=price, M=price)

@@ -59,3 +59,29 @@ def test_a_respelled_size_is_not_kept_twice():
 def test_a_size_that_is_left_out_does_not_take_the_new_currency():
     assert not changes_after(SIZES + "wash,Wash,5 l,90 USD\n", SIZES.replace("USD", "EUR"))
     assert prices() == [["1 l", 30], ["250 ml", 10], ["5 l", None]]
+
+
+def test_a_partial_file_does_not_make_a_product_simple():
+    assert not changes_after(SHOPIFY, "Handle,Title,Variant Price\nwash,Wash,10\n")
+    assert prices() == [["", 3], ["1 l", 30], ["250 ml", 10]]
+
+
+def test_a_simple_product_gains_and_loses_a_size():
+    others = "Handle,Title,Option1 Value,Variant SKU,Variant Price\ncap,Cap,S,,5\ncap,,M,,5\n"
+    simple = others + "soap,Soap,Default Title,s1,3\n"
+    sized = others + "soap,Soap,Big,s1,4\nsoap,,Mini,s2,1\n"
+    assert changes_after(simple, sized, simple, replace=True) == [
+        ["soap", "Big", "repriced"],
+        ["soap", "Mini", "new"],
+        ["soap", "Big", "repriced"],
+        ["soap", "Mini", "dropped"],
+    ]
+
+
+def test_a_second_size_is_new_if_the_first_was_named():
+    assert changes_after(SIZES.rpartition("wash,")[0], SIZES) == [["wash", "1 l", "new"]]
+
+
+def test_a_source_that_gave_one_sku_for_all_sizes_launches_none():
+    sized = "id,title,sku,size,price\nwash,Wash,w1,S,10\nwash,Wash,w2,L,30\n"
+    assert not changes_after("id,title,sku,price\nwash,Wash,w1,10\n", sized)
