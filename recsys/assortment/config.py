@@ -12,6 +12,7 @@ class AssortmentConfig(Parameters):
     retyped: float = Field(
         0.2, description="No type is lacking if we list this share of it under others"
     )
+    term_significance: float = Field(0.001, description="The most p-value of a term's opening")
     large_opening: float = Field(0.005, description="From this score, one leads the list of gaps")
     min_products: int = Field(20, description="A smaller shop is told that it is too small")
     price_bands: int = Field(3, description="How many each type is split into")
@@ -27,6 +28,7 @@ class AssortmentConfig(Parameters):
     title_overlap: float = Field(0.6, description="The Dice coefficient of near-duplicate titles")
     appeal_power: float = Field(0.25, description="Of demand and fit in a score; novelty has 1")
     other_gender: float = Field(0.1, description="What is left of fit if we serve no such buyers")
+    opening_repeat_penalty: float = Field(1, description="For each better gap of its opening")
     repeat_penalty: float = Field(0.15, description="For each better gap of its type or near it")
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 
 from recsys.assortment.config import CONFIG
 from recsys.assortment.ranges import Range
+from recsys.assortment.terms import title_terms
 from recsys.core.arrays import Ints
 
 _MAX_COMPARED = 200
@@ -14,7 +15,8 @@ def group_duplicates(owner: Range, ranked: Ints) -> dict[int, list[int]]:
 
     Near-duplicates share a brand, a type and most of a title.
     """
-    words = map(set, owner.title_terms[ranked].tolil().rows)
+    has_term, _ = title_terms(owner.shop)
+    words = map(set, has_term[ranked].tolil().rows)
     blocks = zip(owner.shop.brand_keys.iloc[ranked], owner.types.iloc[ranked], strict=True)
     kept: dict[object, deque[tuple[int, set[int]]]] = defaultdict(
         lambda: deque(maxlen=_MAX_COMPARED)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from recsys.assortment.comparison import Side
@@ -10,6 +11,7 @@ from recsys.assortment.demand import demand
 from recsys.assortment.duplicates import group_duplicates
 from recsys.assortment.mix import type_openings
 from recsys.assortment.ranges import Range
+from recsys.assortment.terms import term_openings, title_terms
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.similarity import normalize_sparse, paired_products
 from recsys.core.text import cosine_tf_idf
@@ -18,25 +20,29 @@ _MEDIAN = 0.5
 
 
 def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
-    """A row for each gap, best first, indexed by their row, as its `duplicates` are too."""
+    """A row for each gap, best first, indexed by their row, as its `duplicates` are too.
+
+    `ours` and `theirs` count its type if that `is_lacking`, and otherwise any `term` of its title.
+    """
     types = type_openings(ours.range, theirs.range, theirs.overlap).loc[theirs.range.types]
     types = types.reset_index(drop=True)
     is_lacking = (types["score"] > 0) | (types["coverage"] == 0)
     is_sold = types["is_known"] & (types["ours"] > 0)
-    type_shortfall = ((1 - types["coverage"]) * (1 - types["p_value"])).where(is_lacking, 0)
+    terms = term_openings(ours, theirs).reindex(types.index)
+    counted = ["ours", "theirs", "coverage", "p_value"]
+    kinds = types[counted].where(is_lacking, terms[counted], axis=0)
+    shortfall = ((1 - kinds["coverage"]) * (1 - kinds["p_value"])).fillna(0)
+    shortfall *= np.where(is_lacking, _typicality(theirs.range), 1)
     graph = _neighborhoods(theirs)
     local_shortfall = 1 - graph @ (graph @ _local_coverage(ours, theirs))
-    gaps = pd.DataFrame(
-        {
-            "demand": demand(theirs.range),
-            "novelty": (local_shortfall + type_shortfall * _typicality(theirs.range)).clip(0, 2)
-            / 2,
-            "fit": np.maximum(_fit(theirs, graph), CONFIG.type_fit * is_sold),
-            "opening": types["score"],
-            "is_lacking": is_lacking,
-            "ours": types["ours"],
-            "theirs": types["theirs"],
-        }
+    gaps = kinds[["ours", "theirs"]].fillna(0).astype(int)
+    gaps = gaps.assign(
+        is_lacking=is_lacking,
+        term=terms["term"].fillna(""),
+        opening=types["score"],
+        demand=demand(theirs.range),
+        novelty=((shortfall + local_shortfall) / 2).clip(0, 1),
+        fit=np.maximum(_fit(theirs, graph), CONFIG.type_fit * is_sold),
     )
     appeal = gaps["demand"].fillna(_MEDIAN) * gaps["fit"]
     appeal *= np.where(_is_for_others(ours.range, theirs.range), CONFIG.other_gender, 1)
@@ -48,7 +54,7 @@ def find_gaps(ours: Side, theirs: Side) -> pd.DataFrame:
     gaps = gaps[theirs.range.selected & ~carried & is_relevant]
     groups = group_duplicates(theirs.range, _best_first(gaps).index.to_numpy())
     gaps = gaps.loc[list(groups)].assign(duplicates=pd.Series(groups, dtype=object))
-    gaps["score"] *= _discount(_better_neighbors(theirs, groups))
+    gaps["score"] *= _discount(CONFIG.repeat_penalty * _better_neighbors(theirs, groups))
     return _best_first(gaps)
 
 
@@ -61,9 +67,9 @@ def diversified(gaps: pd.DataFrame) -> pd.DataFrame:
     by_type = gaps.groupby("type")
     repeats, opening = by_type.cumcount(), by_type["opening"].transform("max")
     leads = (repeats == 0) & (opening >= CONFIG.large_opening)
-    score = (gaps["score"] * _discount(np.asarray(repeats, np.int64))).mask(
-        leads, 1 + opening / opening.max()
-    )
+    penalty = np.where(opening > 0, CONFIG.opening_repeat_penalty, CONFIG.repeat_penalty)
+    score = gaps["score"] * _discount(penalty * repeats.to_numpy())
+    score = score.mask(leads, 1 + opening / opening.max())
     return _best_first(gaps.assign(score=score / 2)).reset_index(drop=True)
 
 
@@ -71,8 +77,8 @@ def _best_first(gaps: pd.DataFrame) -> pd.DataFrame:
     return gaps.sort_values(["score", "novelty"], ascending=False, kind="stable")
 
 
-def _discount(repeats: Ints) -> Floats:
-    return 1 / np.sqrt(1 + CONFIG.repeat_penalty * repeats)
+def _discount(penalty: ArrayLike) -> Floats:
+    return 1 / np.sqrt(1 + np.asarray(penalty, np.float64))
 
 
 def _neighborhoods(side: Side) -> sparse.csr_array:
@@ -95,12 +101,11 @@ def _local_coverage(ours: Side, theirs: Side) -> Floats:
 def _typicality(owner: Range) -> Floats:
     """From 0 to 1: how near a title is to the centroid of its type's, beside the nearest."""
     types = np.asarray(pd.factorize(owner.types)[0], np.int64)
-    rows, titles = np.arange(len(types)), cosine_tf_idf(owner.title_terms)
+    rows, titles = np.arange(len(types)), cosine_tf_idf(title_terms(owner.shop)[0])
     centroids = sparse.csr_array((np.ones(len(types)), (types, rows))) @ titles
     similarity = pd.Series(paired_products(titles, centroids, rows, types))
-    return np.asarray(
-        (similarity / similarity.groupby(types).transform("max")).fillna(0), np.float64
-    )
+    highest = similarity.groupby(types).transform("max")
+    return np.asarray((similarity / highest).fillna(0), np.float64)
 
 
 def _fit(theirs: Side, graph: sparse.csr_array) -> Floats:

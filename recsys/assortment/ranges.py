@@ -5,11 +5,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Ints, Mask
-from recsys.core.text import Tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +26,6 @@ class Range:
 
     def mask(self, rows: Ints) -> Mask:
         return np.isin(np.arange(len(self.shop)), rows)
-
-    @cached_property
-    def title_terms(self) -> sparse.csr_array:
-        """Products by terms: 1 where the title has a term that the brand does not."""
-        texts = pd.concat([self.shop.products["title"], self.shop.products["brand"]])
-        has_term = Tokens.words(texts, stem=True, drop_stop_words=True).counts() > 0
-        return (has_term[: len(self.shop)] > has_term[len(self.shop) :]).astype(np.float32)
 
     @cached_property
     def currency(self) -> str:

@@ -99,7 +99,8 @@ def _reasons(gaps: pd.DataFrame, ours: Side, theirs: Side) -> Iterator[str]:
         nearby = f"of the {k} products most like this one, {we} sell {gap.alike or 'none'}"
         if gap.alike * 2 >= k or k < _NEAREST_NAMED:
             nearby = f"{we} have no close substitute for this one"
-        stock = f"{gap.type}: {counts}." if gap.is_lacking else f"{nearby.capitalize()}."
+        kind = gap.type if gap.is_lacking else gap.term and f'Titles with "{gap.term}"'
+        stock = f"{kind}: {counts}." if kind else f"{nearby.capitalize()}."
         doubt = f'Check that it is not "{titles[gap.near_match]}".' if gap.near_match >= 0 else ""
         yield " ".join(filter(None, [stock, gap.wanted, doubt]))
 

@@ -101,6 +101,13 @@ def test_a_type_that_we_sell_by_another_name_is_no_opening():
     assert not openings(shelfbridge.mix(ours, theirs, types=types))
 
 
+def test_a_word_of_the_titles_can_be_an_opening_within_a_type():
+    theirs = pd.concat([basics("Corvo"), products("Corvo", "Duffle Coat", "Coats", 12)])
+    gaps = shelfbridge.gaps(basics("Alder"), theirs.assign(title="Solid " + theirs["title"]))
+    assert gaps["reason"][0] == 'Titles with "duffle": they sell 12, we sell none.'
+    assert not gaps["reason"].str.contains("solid").any()
+
+
 def test_gaps_for_buyers_whom_we_do_not_serve_come_last():
     ours = basics("Alder", gender="Women")
     hats = products("Corvo", "Hat", "Hats", 12, gender=["Boys", "Women"] * 6)
