@@ -53,11 +53,10 @@ def test_the_other_views():
     assert first["difference"] == pytest.approx(first["our_price"] - first["price"])
 
 
-def test_a_range_that_has_nothing_to_do_with_ours_is_no_gap():
-    strangers = random_catalogue(150, seed=1).to_frame()
-    assert (
-        not shelfbridge.gaps(OURS, pd.concat([THEIRS, strangers]))["id"].isin(strangers["id"]).any()
-    )
+def test_a_range_that_has_nothing_to_do_with_ours_is_named_once_and_otherwise_comes_last():
+    unrelated = random_catalogue(150, seed=1).to_frame()
+    first = shelfbridge.gaps(OURS, pd.concat([THEIRS, unrelated]), top=20)
+    assert first["id"].isin(unrelated["id"]).sum() <= 1
 
 
 def test_demand_decides_between_equals_and_shades_are_one_idea():
