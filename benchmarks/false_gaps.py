@@ -11,20 +11,21 @@ from pathlib import Path
 
 import shelfbridge
 from benchmarks.gaps import TOP
-from benchmarks.matching import LabelledShops
+from benchmarks.matcher_training import LabelledShops
 
 
 def main(folder: Path, seeds: list[int]) -> None:
     whole = LabelledShops.read(folder)
     for seed in seeds:
         shops = whole.partly_overlapping(seed)
-        carried = shelfbridge.gaps(shops.left, shops.right)["id"].isin(shops.matches["right_id"])
+        gaps = shelfbridge.gaps(shops.left.to_frame(), shops.right.to_frame())
+        carried = gaps["id"].isin(shops.same["right_id"])
         print(
             f"seed {seed}: we carry {carried[:TOP].sum()} of the top {TOP} gaps, "
             f"and {carried.sum()} of all {len(carried)}",
             flush=True,
         )
-    openings = shelfbridge.mix(whole.left, whole.right)["score"] > 0
+    openings = shelfbridge.mix(whole.left.to_frame(), whole.right.to_frame())["score"] > 0
     print(f"whole shops: {openings.sum()} openings among {len(openings)} types")
 
 

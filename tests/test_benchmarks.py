@@ -28,7 +28,19 @@ def partition(shop):
 
 
 @pytest.mark.parametrize(
-    "name", ["ablation", "commands", "gaps", "history", "link_speed", "methods", "rankers"]
+    "name",
+    [
+        "ablation",
+        "commands",
+        "false_gaps",
+        "gaps",
+        "mix_speed",
+        "openings",
+        "history",
+        "link_speed",
+        "methods",
+        "rankers",
+    ],
 )
 def test_a_benchmark_that_is_too_slow_to_run_here_still_imports(name):
     assert runpy.run_path(str(ROOT / f"benchmarks/{name}.py"))["__doc__"]
