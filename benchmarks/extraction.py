@@ -16,7 +16,9 @@ import time
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -38,6 +40,7 @@ from crawler.pages.urls import page_key
 from dataset.product import Product
 
 _SYNTAXES = ["json-ld", "microdata", "opengraph"]
+_TIMED_SECONDS = 12
 _METADATA = re.compile(
     rb"""<script[^>]*ld\+json.*?</script>"""
     rb"""|<meta[^>]*["'](?:product:|og:(?:price|brand|availability|type))[^>]*>"""
@@ -134,15 +137,20 @@ def shape_scores(pages: dict[str, bytes], expected: dict[str, Any]) -> str:
     )
 
 
+def speed(reader: str, pages: list[bytes]) -> float:
+    """Pages a CPU second, in whole passes over the pages."""
+    start, passes = time.process_time(), 0
+    while (spent := time.process_time() - start) < _TIMED_SECONDS:
+        passes += 1
+        for content in pages:
+            READERS[reader](content)
+    return passes * len(pages) / spent
+
+
 def speeds(pages: list[bytes]) -> dict[str, float]:
-    """Pages a CPU second. The readers take turns, so that a busy machine slows all alike."""
-    seconds = dict.fromkeys(READERS, 0.0)
-    for content in pages:
-        for name, reader in READERS.items():
-            start = time.process_time()
-            reader(content)
-            seconds[name] += time.process_time() - start
-    return {name: len(pages) / spent for name, spent in seconds.items()}
+    """A process each, so that none collects another's garbage; at once, so that load is alike."""
+    with ProcessPoolExecutor(len(READERS)) as pool:
+        return dict(zip(READERS, pool.map(speed, READERS, repeat(pages)), strict=True))
 
 
 def is_held_out(url: str) -> bool:
@@ -160,8 +168,8 @@ def main(
     if blank_metadata:
         pages = {name: _METADATA.sub(b"", content) for name, content in pages.items()}
     elif not blank_headings:
-        for name, speed in speeds(list(pages.values())).items():
-            print(f"{name:24} {speed:6.1f} pages a CPU second")
+        for name, rate in speeds(list(pages.values())).items():
+            print(f"{name:24} {rate:6.1f} pages a CPU second")
     held_out = {name: page for name, page in pages.items() if is_held_out(expected[name]["url"])}
     for label, part in (("All", pages), ("Held out", held_out)):
         scores = (shape_scores if blank_headings else field_scores)(part, expected)

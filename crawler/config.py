@@ -108,6 +108,8 @@ class ExtractionConfig:
     # Panels
     heading_characters: int = 100
     """A longer text is no panel's heading."""
+    heading_children: int = 4
+    """Nor is an element with more children."""
     panel_depth: int = 6
     """How many ancestors of a panel's heading may be the panel."""
     tile_depth: int = 6

@@ -29,7 +29,7 @@ _WORD = re.compile(rf"(?!{_SIGN})[^\W\d]+")
 _SIGN_AT_END = re.compile(rf"(\D*?)({_SIGN})")
 _SIGN_AT_START = re.compile(rf"({_SIGN})(?! ?\d)(.*)")
 _DIGIT = re.compile(r"\d")
-_UNREAD = {"select", "nav", "footer", "textarea", "noscript"}
+_UNREAD = {"nav", "footer", "textarea", "noscript"}
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202c\u2060]")
 _MAX_FRAGMENT = 150
 
@@ -156,7 +156,7 @@ def _fragments_around(page: Page, heading: Node | None, reach: int) -> tuple[lis
     """And the place of the heading's first among them."""
     if heading is None:
         return list(islice(_fragments_from(page.root), reach)), 0
-    earlier = page.nodes[max(page.positions[heading] - EXTRACTION.elements_before, 0) :]
+    earlier = page.nodes[max(page.positions[heading] - min(EXTRACTION.elements_before, reach), 0) :]
     start = next(filter(page.positions.__contains__, earlier))
     before = list(islice(_fragments_from(start, until=heading), reach))
     return [*before, *islice(_fragments_from(heading), reach)], len(before)

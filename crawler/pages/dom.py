@@ -63,7 +63,7 @@ class Page:
         self.has_url = not url.startswith(UNKNOWN_HOST)
         self.scripts: list[Node] = list(selector.root.iter("script"))
         self.root: Node = deepcopy(selector.root) if copy else selector.root
-        unread = ("script", "style", "template", "svg", etree.Comment)
+        unread = ("script", "style", "template", "svg", "option", etree.Comment)
         etree.strip_elements(self.root, *unread, with_tail=False)
         self.nodes = list(self.root.iter())
         self.positions = dict(zip(self.nodes, count()))
@@ -111,7 +111,9 @@ class Page:
         return next(filter(None, map(text, self.select(*css))), "")
 
     def absolute(self, href: object) -> str:
-        return web_url(self._base, href)
+        # Joining is slow, and most links need none.
+        is_absolute = isinstance(href, str) and href.startswith(("http://", "https://"))
+        return web_url("" if is_absolute else self._base, href)
 
     def destination(self, link: Node) -> str:
         """The shop's other page to which a link leads; empty if it leads anywhere else."""
@@ -180,6 +182,12 @@ def fragments(node: Node) -> list[str]:
 
 def text_nodes(node: Node) -> list[str]:
     return _TEXTS(node) if len(node) else [node.text or ""]
+
+
+def text_parent(root: Node, number: int) -> Node:
+    """The element of one of `text_nodes`, counted from 1. libxml2 stops early only at a literal."""
+    parents: Any = root.xpath(f"descendant::text()[{number:d}]/..")
+    return parents[0]  # type: ignore[no-any-return]
 
 
 def attribute(node: Node, name: str) -> str:

@@ -40,7 +40,7 @@ class UnreadableError(ValueError):
 def parse_html(html: str) -> Selector:
     """As `Selector(html)`, within the limits and closer to what a browser makes of bad markup."""
     content = html.encode(errors="replace")
-    if content.count(b"<") > MAX_TAGS:
+    if len(content) > len(b"<b>") * MAX_TAGS and content.count(b"<") > MAX_TAGS:
         raise UnreadableError(f"more than {MAX_TAGS:,} tags")
     root = etree.HTML(_SKIPPED.sub(b"", content), _PARSER)
     if root is None:

@@ -16,7 +16,6 @@ from crawler.pages.dom import (
     fragments,
     links_in,
     names,
-    raw_text,
     select,
 )
 from crawler.pages.structured_data import Item, first, plain
@@ -78,11 +77,9 @@ def _markers(page: Page, own_nodes: set[Node]) -> list[tuple[Node, str]]:
     tabs = [link for link in page.select("a") if link.get("href", "").startswith("#")]
     named = page.select(class_=_PANEL_CLASSES, id="related")
     headings = page.select(*_HEADING_TAGS, "legend", class_=_HEADING_CLASSES, role="^heading$")
-    kinds = {node: _kind_by_text(node) for node in [*tabs, *headings]}
-    kinds |= {node: _kind_by_text(node) or _kind_by_class(node) for node in named}
-    found = sorted(
-        (n for n in kinds.keys() - own_nodes if kinds[n]), key=page.positions.__getitem__
-    )
+    kinds = {node: _kind_by_text(node) for node in {*tabs, *headings} - own_nodes}
+    kinds |= {node: _kind_by_text(node) or _kind_by_class(node) for node in set(named) - own_nodes}
+    found = sorted(filter(kinds.get, kinds), key=page.positions.__getitem__)
     return [(node, kinds[node]) for node in found[:_MAX_MARKERS]]
 
 
@@ -128,9 +125,7 @@ def _starts_section(node: Node, headings: str) -> bool:
 
 def _phrase(node: Node) -> str:
     limit = EXTRACTION.heading_characters
-    if len(node) and sum(map(len, raw_text(node).split(maxsplit=limit))) > limit:
-        return ""
-    written = " ".join(fragments(node))
+    written = " ".join(fragments(node)) if len(node) <= EXTRACTION.heading_children else ""
     return written.lower().replace("’", "'").strip(".:…! ") if len(written) <= limit else ""
 
 
@@ -139,6 +134,9 @@ def _is_other_panel(node: Node) -> bool:
 
 
 def _kind_by_text(node: Node) -> str:
+    parent = node.getparent()
+    if parent is not None and parent.tag == "a":  # a tile's name or a menu's entry
+        return ""
     kind = _kind_of_phrase(_phrase(node))
     return "" if not kind or has_picture(node) else kind
 

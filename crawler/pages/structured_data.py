@@ -62,6 +62,8 @@ def microdata(page: Page) -> list[Item]:
             value = items[node] = {"@type": (given.get("itemtype") or "").split(), "@node": node}
             if owner is None or not properties or "mainEntity" in properties:
                 outermost.append(value)
+        elif owner is not None and "review" in map(term, owner["@type"]):
+            continue  # no field comes from a review, and a page may have hundreds
         else:
             value = _value(node, properties)
         if owner is None and outermost and _spans_page(outermost[0]):

@@ -5,9 +5,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain, islice, pairwise, takewhile
-from typing import Any
-
-from lxml import etree
 
 from crawler.config import EXTRACTION
 from crawler.pages import vocabulary
@@ -23,12 +20,12 @@ from crawler.pages.dom import (
     select,
     text,
     text_nodes,
+    text_parent,
 )
 from crawler.pages.tiles import has_picture, targets
 from dataset.normalize.numbers import find_count, find_rating
 
 _MAX_CANDIDATES = 150
-_HOLDER: Any = etree.XPath("descendant::text()[$number]/..", regexp=False)
 _AFTER_LABEL = r" ?[:#：]+\s*|\n[:\s]*|(?<=#)| (?=\S*\d\S*\n)"
 _LABELLED = {
     field: re.compile(rf"\n(?:{label.pattern})(?:{_AFTER_LABEL})(?P<value>.{{1,60}})(?=\n)")
@@ -71,7 +68,7 @@ class VisibleProduct:
         """Whether the page says it anywhere but on other products' tiles."""
         longest = max(phrase.split(), key=len, default="")
         numbers = [n for n, part in enumerate(self._text_nodes, 1) if longest in part]
-        holders = (_HOLDER(self.page.root, number=n)[0] for n in numbers[:_MAX_CANDIDATES])
+        holders = (text_parent(self.page.root, n) for n in numbers[:_MAX_CANDIDATES])
         return not (longest and numbers) or not all(map(self.in_tile, holders))
 
     def in_tile(self, node: Node) -> bool:
