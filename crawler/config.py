@@ -62,6 +62,8 @@ class ExtractionConfig:
     """A longer text is no label, button or brand."""
     description_words: int = 3
     """The fewest words in a description."""
+    menu_links: int = 30
+    """A `nav`, `header` or `footer` with more links says nothing of the product."""
     breadcrumb_links: int = 9
     """An element with more links is a menu, whatever it is called."""
 

@@ -131,10 +131,13 @@ class _BrandSearch:
 
     @cached_property
     def _links(self) -> list[Node]:
-        return self.page.select("a")
+        in_menus = (link for menu in self.page.menus for link in menu.iter("a"))
+        return [*in_menus, *self.page.select("a")]
 
     def _is_in_menu(self, node: Node) -> bool:
         """Breadcrumbs are no menu: they may end in the brand."""
+        if node not in self.page.positions:
+            return True
         holders = list(takewhile(lambda n: n not in self.visible.around, ancestors(node)))
         named = " ".join(f"{n.tag} {names(n)} {attribute(n, 'aria-label')}" for n in holders)
         return "crumb" not in named and bool(_MENU.search(named))

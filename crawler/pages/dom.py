@@ -16,6 +16,7 @@ from typing import Any
 from lxml import etree
 from parsel import Selector, css2xpath
 
+from crawler.config import EXTRACTION
 from crawler.pages.guards import check_nesting
 from crawler.pages.urls import clean_url, forwarded_to, is_browsable, is_within, page_key, web_url
 from dataset.normalize.text import plain_lines
@@ -26,6 +27,11 @@ UNKNOWN_HOST = "http://unknown.invalid"
 """Stands in for the host of a saved page that gives none, so that its links resolve."""
 
 _TEXTS: Any = etree.XPath("descendant::text()", smart_strings=False, regexp=False)
+_IS_MENU: Any = etree.XPath(
+    "ancestor::body and count(descendant::a) > $links and not(descendant::h1)"
+    " and not(descendant::*[contains(@class, 'rumb')])",
+    regexp=False,
+)
 _INDEXED = "class id role itemprop itemtype itemscope aria-label data-brand"
 _HIDING_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
 _HIDING_CLASSES = {"hidden", "hide", "d-none", "is-hidden", "ng-hide", "invisible"}
@@ -55,9 +61,12 @@ class Page:
     """All its text is for reading: scripts are apart.
 
     It is a copy, unless the caller has no further use for the selector and says `copy=False`.
+    With `menus=False` its large menus, which can be most of a page, are set apart too.
     """
 
-    def __init__(self, selector: Selector, url: str, *, copy: bool = True) -> None:
+    def __init__(
+        self, selector: Selector, url: str, *, copy: bool = True, menus: bool = True
+    ) -> None:
         check_nesting(selector)
         self.url = url
         self.has_url = not url.startswith(UNKNOWN_HOST)
@@ -65,6 +74,7 @@ class Page:
         self.root: Node = deepcopy(selector.root) if copy else selector.root
         unread = ("script", "style", "template", "svg", "option", etree.Comment)
         etree.strip_elements(self.root, *unread, with_tail=False)
+        self.menus = [] if menus else _detach_menus(self.root)
         self.nodes = list(self.root.iter())
         self.positions = dict(zip(self.nodes, count()))
         self._by_tag: dict[object, list[Node]] = defaultdict(list)
@@ -142,6 +152,17 @@ class Page:
         is_sound = declared and is_within(declared, self.url) and page_key(declared) != "/"
         has_lost_id = _ID_IN_QUERY.search(self.url) and declared == self.url.partition("?")[0]
         return clean_url(declared if is_sound and not has_lost_id else self.url)
+
+
+def _detach_menus(root: Node) -> list[Node]:
+    detached: list[Node] = []
+    for menu in list(root.iter("nav", "header", "footer")):
+        parent = menu.getparent()
+        if parent is not None and _IS_MENU(menu, links=EXTRACTION.menu_links):
+            detached.append(menu)
+            parent.replace(menu, stand_in := etree.Element(menu.tag))
+            stand_in.tail = menu.tail
+    return detached
 
 
 def select(node: Node, css: str) -> list[Node]:

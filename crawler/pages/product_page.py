@@ -33,7 +33,7 @@ _CODE_IN_URL = re.compile(r"(?<![A-Za-z0-9])[a-z]?(\d{5,}|(?=[A-Z]*\d)[A-Z0-9]{8
 
 def parse_product(selector: Selector, url: str) -> Product | None:
     """None for a page that has no product of its own. Links' targets are still URLs."""
-    return extract_product(Page(selector, url))
+    return extract_product(Page(selector, url, menus=False))
 
 
 @cpu_time_limit()

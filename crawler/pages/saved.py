@@ -88,7 +88,7 @@ def read_page(content: bytes, file_url: str = UNKNOWN_HOST) -> Product:
     if macys.is_macys(selector, url):
         product = macys.parse_product(selector, url)
     else:
-        product = extract_product(Page(selector, url, copy=False), expected=True)
+        product = extract_product(Page(selector, url, copy=False, menus=False), expected=True)
     if product is None:
         raise UnreadableError("no product on this page")
     return product
