@@ -208,7 +208,7 @@ def text_nodes(node: Node) -> list[str]:
 def text_parent(root: Node, number: int) -> Node:
     """The element of one of `text_nodes`, counted from 1. libxml2 stops early only at a literal."""
     parents: Any = root.xpath(f"descendant::text()[{number:d}]/..")
-    return parents[0]  # type: ignore[no-any-return]
+    return parents[0]
 
 
 def attribute(node: Node, name: str) -> str:
