@@ -103,6 +103,12 @@ def test_a_category_that_is_no_noun_keeps_its_parent():
     assert types_by_kind(ours) == {"Kettle": {"Boil > Fast"}, "Blender": {"Mix > Fast"}}
 
 
+def test_a_category_that_its_parent_lists_needs_no_parent():
+    assert types_by_kind(catalogue(*products("Apron", ["Linen & mats > Linen"]))) == {
+        "Apron": {"Linen"}
+    }
+
+
 def test_a_tiny_shop_is_typed_by_head_nouns():
     titles = ["Oak Dining Table", "Pine Wardrobe", "Oak Coffee Table", "4711"]
     shop = catalogue(*({"id": str(row), "title": title} for row, title in enumerate(titles)))

@@ -67,9 +67,16 @@ def _shortened(listed: pd.DataFrame, config: TypeConfig) -> pd.Series:
     names = listed["name"]
     leaves = names.map({name: name.split(CATEGORY_SEPARATOR)[-1] for name in names.unique()})
     suffices = _in_title(listed).groupby(names).transform("mean") >= config.min_named
-    names = leaves.where(suffices, names)
+    repeats = {name: _repeats_parent(name) for name in names.unique()}
+    names = leaves.where(suffices | names.map(repeats).astype(bool), names)
     spellings = names.value_counts().index.to_series()
     return names.map(spellings.groupby(spellings.map(name_key)).transform("first")).astype(TEXT)
+
+
+def _repeats_parent(name: str) -> bool:
+    """As in `Belts & braces > Belts`."""
+    parent, _, leaf = name.rpartition(CATEGORY_SEPARATOR)
+    return name_key(leaf) in map(name_key, kinds(parent))
 
 
 def _in_title(listed: pd.DataFrame) -> pd.Series:
