@@ -10,7 +10,17 @@ from dataset.catalogue import Catalogue
 from dataset.normalize.currency_signs import may_be_one
 from dataset.normalize.quantities import AMOUNT
 from recsys.core.arrays import Ints, Mask
-from recsys.matching import ANY, NONE, OTHER_PACK, SAME, UNSURE, Matches, pack_sizes, variant_pairs
+from recsys.matching import (
+    ANY,
+    MAX_VARIANTS,
+    NONE,
+    OTHER_PACK,
+    SAME,
+    UNSURE,
+    Matches,
+    pack_sizes,
+    variant_pairs,
+)
 
 _OF_A_VARIANT = ("variant", "options", "size", "colour", "sku")
 _REMARKS = {
@@ -98,6 +108,13 @@ def price_index(prices: pd.DataFrame) -> float:
 def price_caveats(matches: Matches) -> Iterator[str]:
     """Which prices could not be compared, and why."""
     shops = matches.left, matches.right
+    for shop, rows in zip(shops, (matches.same.rows, matches.same.columns), strict=True):
+        sizes = shop.variants["product_id"].value_counts().drop(shop.ids.take(rows))
+        for product, size in sizes[sizes > MAX_VARIANTS][:1].items():
+            yield (
+                f"{shop.name}'s {product!r} has {size:,} variants. Beyond {MAX_VARIANTS}, they are "
+                "found among another shop's separate products only by barcode."
+            )
     if unpriced := [shop.name for shop in shops if shop.products["price"].isna().all()]:
         yield f"There are no prices for {' or '.join(unpriced)}, so none could be compared."
         return

@@ -10,12 +10,14 @@ from recsys.matching.corrections import (
     corrected,
     within,
 )
+from recsys.matching.listings import MAX_VARIANTS
 from recsys.matching.matcher import Matches, match
 from recsys.matching.variants import ANY, NONE, OTHER_PACK, pack_sizes, variant_pairs
 
 __all__ = [
     "ACCEPT",
     "ANY",
+    "MAX_VARIANTS",
     "NONE",
     "OTHER_PACK",
     "PAIR",

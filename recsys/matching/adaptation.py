@@ -1,5 +1,7 @@
 """Refitting the scores to the two shops at hand: on their own sure pairs, and on answers."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -13,19 +15,39 @@ from recsys.matching.model import probability
 
 _MAX_PSEUDO_LABELS = 10_000
 _STEPS = 12
+_CONTENDER = -3.0
+"""The log-odds from which a pair counts towards the prior."""
 
 
-def self_trained(features: pd.DataFrame, scored: Pairs, config: MatchingParameters) -> Floats:
+def prior_shift(scored: Pairs, ruled_out: Mask, config: MatchingParameters) -> float:
+    """What to add to all log-odds, if these shops have less in common than most.
+
+    Expectation maximisation of the prior, after Saerens, Latinne and Decaestecker (2002).
+    Raising them for shops with much in common gained nothing.
+    """
+    log_odds = scored.scores[one_to_one(scored, (scored.scores > _CONTENDER) & ~ruled_out)]
+    usual, shift = config.usual_prior, 0.0
+    for _ in range(_STEPS):
+        expected = probability(log_odds + shift).sum() + config.min_anchors * usual
+        prior = expected / (len(log_odds) + config.min_anchors)
+        shift = math.log(prior / (1 - prior) * (1 - usual) / usual)
+    return min(max(shift, config.min_shift), 0)
+
+
+def self_trained(
+    features: pd.DataFrame, scored: Pairs, ruled_out: Mask, config: MatchingParameters
+) -> Floats:
     """The log-odds, averaged with those of a model that is fit to these shops alone.
 
     A likely pair makes all its rivals non-matches, however alike they look. That model sees no
     rivals, so it has to learn what tells them apart.
     """
     log_odds = scored.scores
-    same = one_to_one(scored, log_odds > config.pseudo_label)
-    labelled = same | touches(scored, same) | (log_odds <= config.pseudo_label)
-    anchors = min(np.count_nonzero(same), np.count_nonzero(labelled & ~same))
-    if anchors < config.min_anchors:
+    same = one_to_one(scored, (log_odds > config.pseudo_label) & ~ruled_out)
+    labelled = same | ruled_out | touches(scored, same) | (log_odds <= config.pseudo_label)
+    anchors = min(np.count_nonzero(same & (log_odds > 0)), np.count_nonzero(labelled & ~same))
+    # Shops with little in common have only near misses, which must not become the examples.
+    if anchors < config.min_anchors or probability(log_odds[same]).mean() < config.min_purity:
         return log_odds
     inputs = _standardised(features.loc[:, ~features.columns.str.startswith("rival")])
     chosen = _at_most(_MAX_PSEUDO_LABELS, labelled)
@@ -97,8 +119,10 @@ def _term_indicators(alignment: Alignment) -> sparse.csr_array:
 
 
 def _standardised(features: pd.DataFrame) -> Singles:
-    inputs = features.to_numpy(np.float32)
-    return (inputs - inputs.mean(axis=0)) / (inputs.std(axis=0) + np.float32(0.1))
+    inputs = features.to_numpy(np.float32, copy=True)
+    inputs -= inputs.mean(axis=0)
+    inputs /= np.sqrt(np.einsum("ij,ij->j", inputs, inputs) / len(inputs)) + np.float32(0.1)
+    return inputs
 
 
 def _at_most(count: int, wanted: Mask) -> Ints:

@@ -28,6 +28,11 @@ class MatchingParameters(Parameters):
     )
     pseudo_label: float = Field(-1.5, description="The log-odds from which a pair is labelled same")
     self_training_variance: float = Field(1, gt=0, description="Of a weight's prior")
+    min_purity: float = Field(0.5, description="The mean probability of pairs to be so labelled")
+    usual_prior: float = Field(
+        0.45, description="The share of a listing's best pairs that are same"
+    )
+    min_shift: float = Field(-2, description="Of all log-odds, for shops with little in common")
     temperature: float = Field(1.4, gt=0, description="Undoes self-training's overconfidence")
     feature_variance: float = Field(0.02, gt=0, description="Of a feature's change by answers")
     term_variance: float = Field(0.4, gt=0, description="Of a term's weight, learned from answers")

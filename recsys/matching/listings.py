@@ -20,7 +20,7 @@ from recsys.matching.wording import Wording
 
 _PLACEHOLDER = r"(?i)\W*(n/?a|none|null|unknown|generic|unbranded|no ?brand|does ?not ?apply|0*)\W*"
 _COLUMNS = ["id", "title", "description", "brand", "size", "colour", "model", "price", "currency"]
-_MAX_VARIANTS = 500
+MAX_VARIANTS = 500
 """Of a product that is split into parts."""
 
 
@@ -77,7 +77,7 @@ class Listings:
         So "Tee" in black and red meets "Tee, Black" and "Tee, Red" as two listings.
         """
         counts, starts = np.diff(self.starts), self.starts.tolist()
-        divisible = (counts > 1) & (counts <= _MAX_VARIANTS)
+        divisible = (counts > 1) & (counts <= MAX_VARIANTS)
         if not divisible.any():
             return self, pairs
         table, values = self.table, self.variants["values"].tolist()

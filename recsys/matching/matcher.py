@@ -68,9 +68,8 @@ def match(
 ) -> Matches:
     """`verdicts` outrank the model, and refit it."""
     config, answers = config or MatchingParameters(), answers_of(verdicts, left, right)
-    candidates = Candidates.of(left, right, answers, config)
-    scores = Scores.of(candidates, answers, model or shipped_model(), config)
-    del candidates
+    model = model or shipped_model()
+    scores = Scores.of(Candidates.of(left, right, answers, config), answers, model, config)
     chances, reasons = _assigned(scores, config)
     products = replace(scores.candidates.products, scores=chances)
     order = np.lexsort((products.columns, products.rows, -chances))

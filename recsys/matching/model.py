@@ -33,12 +33,12 @@ class Network(NamedTuple):
     output_bias: Singles
 
     def log_odds(self, table: pd.DataFrame) -> Floats:
-        inputs = table[self.features.tolist()].to_numpy(np.float32)
-        blocks = np.array_split(inputs, len(inputs) // _BLOCK_PAIRS + 1)
-        outputs = [
-            (block @ self.hidden + self.hidden_bias).clip(min=0) @ self.output for block in blocks
-        ]
-        return (np.concatenate(outputs) + self.output_bias).astype(float)
+        outputs = np.empty(len(table))
+        for start in range(0, len(table), _BLOCK_PAIRS):
+            block = slice(start, start + _BLOCK_PAIRS)
+            inputs = table[block][self.features.tolist()].to_numpy(np.float32)
+            outputs[block] = (inputs @ self.hidden + self.hidden_bias).clip(min=0) @ self.output
+        return outputs + self.output_bias
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from itertools import product, starmap
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dataset.normalize.brands import brand_key
 from dataset.normalize.quantities import split_quantities
-from recsys.core.arrays import Mask
+from recsys.core.arrays import Floats, Mask
 from recsys.core.pairs import Pairs
 from recsys.matching.alignment import Alignment, cells
 from recsys.matching.candidates import Candidates
@@ -38,6 +39,7 @@ def objections(
 ) -> Iterator[Objection]:
     """Of the `plausible` pairs. What the `sure` ones often show is a habit, and no objection."""
     features, listings, pairs = candidates.features, candidates.listings, candidates.pairs
+    ends = np.array([pairs.rows, pairs.columns])
 
     def sides(name: str, above: float = 0.5) -> Mask:
         return above < features[[f"{name}_a", f"{name}_b"]].to_numpy().T
@@ -53,8 +55,8 @@ def objections(
         values, found = listings.table[column].array, np.zeros(len(asked), bool)
         stated = np.asarray(values != "")
         asked = asked & stated[pairs.rows] & stated[pairs.columns]
-        ends = (values.take(end[asked]).tolist() for end in (pairs.rows, pairs.columns))
-        found[asked] = list(map(differ, *ends))
+        texts = (values.take(end[asked]).tolist() for end in ends)
+        found[asked] = list(map(differ, *texts))
         return found
 
     lacked, one_model = lacked_keywords(candidates.alignment), _either(sides("code_stated"))
@@ -73,8 +75,9 @@ def objections(
     yield Objection("another year", _both(sides("missing_year")), True)
     yield Objection("another wearer", _both(lacked["wearer"]), True)
     yield Objection("another size", _both(lacked["fit"]) & ~one_model, True)
-    other_brand = compared("brand", lambda a, b: brand_key(a) != brand_key(b))
-    yield Objection("another brand", unless_habitual(other_brand & ~_names_brand(candidates)), True)
+    other_brand = compared("brand", lambda a, b: brand_key(a) != brand_key(b)) & ~one_model
+    named, shop_name = _brand_named(candidates), _either(_has_usual_brand(listings.table)[ends])
+    yield Objection("another brand", other_brand & (named == 0) & ~shop_name, True)
     yield Objection("an accessory", compared("title", _one_is_accessory), True)
 
     yield Objection("only one states a pack size", _either(sides("count_missing")), False)
@@ -95,6 +98,8 @@ def objections(
     yield Objection("the model numbers differ", unless_habitual(renumbered), False)
     swapped = _one_mark_differs(candidates.alignment) & ~one_model
     yield Objection("a number or letter differs", unless_habitual(swapped), False)
+    unlike = (other_brand & ~shop_name) | unless_habitual(other_brand & shop_name & (named < 1))
+    yield Objection("the brands differ", unlike & (named < 1), False)
     yield Objection("the barcodes differ", candidates.barcode.differs(pairs), False)
     if identifies(candidates.sku, pairs, sure):
         yield Objection("the SKUs differ", candidates.sku.differs(pairs), False)
@@ -127,15 +132,21 @@ def _one_mark_differs(alignment: Alignment) -> Mask:
     return _both(alignment.total(lacked) == 1) & (letters | _both(lack(is_number & (lengths <= 4))))
 
 
-def _names_brand(candidates: Candidates) -> Mask:
-    """Whether either has a whole word of the other's brand: MAC is not in Farmacy."""
+def _brand_named(candidates: Candidates) -> Floats:
+    """The greater share of a brand's words that the other listing has. MAC is not in Farmacy."""
     alignment, wording = candidates.alignment, candidates.listings.wording
     sides, places = explode(wording.brand_terms.indptr, alignment.own)
-    terms = wording.brand_terms.indices[places]
-    found = cells(wording.stated, alignment.other[sides], terms) * (
-        wording.spellings.lengths[terms] > 1
+    found = cells(wording.stated, alignment.other[sides], wording.brand_terms.indices[places])
+    words = alignment.total(np.ones(len(sides)), sides).clip(min=1)
+    return (alignment.total(found, sides) / words).max(axis=0)
+
+
+def _has_usual_brand(listings: pd.DataFrame, least: int = 10) -> Mask:
+    """Whether most of its shop has its brand, which may then be only the shop's name."""
+    uses, products = (
+        listings.groupby(keys)["id"].transform("size") for keys in (["shop", "brand"], ["shop"])
     )
-    return alignment.peak(found, sides).max(axis=0) > 0
+    return np.asarray((uses > products / 2) & (uses >= least))
 
 
 def _no_common_colour(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from recsys.core.arrays import Floats, Mask
 from recsys.core.pairs import Pairs
-from recsys.matching.adaptation import refitted, self_trained
+from recsys.matching.adaptation import prior_shift, refitted, self_trained
 from recsys.matching.assignment import one_to_one
 from recsys.matching.candidates import Candidates
 from recsys.matching.config import MatchingParameters
@@ -18,7 +18,7 @@ from recsys.matching.model import Model, probability
 from recsys.matching.ragged import best_rival
 from recsys.matching.rules import identifies, objections
 
-_PLAUSIBLE = -3.0
+_PLAUSIBLE = -4.0
 """Log-odds below which a pair is not worth a rule's time."""
 
 
@@ -48,23 +48,28 @@ class Scores:
 
         features = candidates.in_context(np.where(barcoded, 5, first[kept]))
         log_odds = model.second.log_odds(features)
-        log_odds = self_trained(features, replace(pairs, scores=log_odds), config)
+        equal = _read_alike(candidates)
         sure = one_to_one(replace(pairs, scores=log_odds), log_odds > 0)
+        identified = equal | barcoded | candidates.sku.agrees(pairs)
+        against = list(objections(candidates, (log_odds > _PLAUSIBLE) | identified, sure, config))
+        ruled_out = np.any([o.pairs for o in against if o.decisive], axis=0) & ~barcoded
+        log_odds = log_odds + prior_shift(replace(pairs, scores=log_odds), ruled_out, config)
+        log_odds = self_trained(features, replace(pairs, scores=log_odds), ruled_out, config)
         examples = _with_barcodes(labels, candidates, log_odds, sure, config)
         log_odds = refitted(features, candidates.alignment, log_odds, examples, config)
 
         chances, reasons = probability(log_odds), _reasons(candidates)
         same_sku = candidates.sku.agrees(pairs) & (pairs.scores > config.min_sku_similarity)
-        equal = _read_alike(candidates)
         chances[equal] = chances[equal].clip(min=config.equal_titles)
         chances[same_sku], reasons[same_sku] = 1 - (1 - chances[same_sku]) / 20, "same SKU"
         # A barcode that a shop uses twice may be a slip, so the rules still apply to it.
         chances[barcoded], reasons[barcoded] = 1 - (1 - chances[barcoded]) / 100, "same barcode"
         certain = candidates.barcode.agrees(pairs, uniquely=True)
-        plausible = chances > probability(np.array(_PLAUSIBLE))
-        for objection in objections(candidates, plausible, sure, config):
+        opposed = np.zeros(len(chances), bool)
+        for objection in against:
             hit = objection.pairs & ~certain
-            reasons[hit] += f", but {objection.reason}"
+            reasons[hit & ~opposed] += f", but {objection.reason}"
+            opposed |= hit
             chances[hit] = 0 if objection.decisive else _doubted(chances[hit], config)
         chances[certain] = 1
         chances[answered], reasons[answered] = labels[answered], "you said so"

@@ -1,7 +1,9 @@
 """Which variant of a product is which variant of its match."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, product
 from math import log, prod
 from operator import attrgetter
@@ -46,6 +48,20 @@ class _Variant(NamedTuple):
         return read_option(" / ".join([self.title, *self.values]))
 
 
+@dataclass
+class _Product:
+    variants: list[_Variant]
+
+    @cached_property
+    def identifiers(self) -> dict[tuple[str, str], _Variant]:
+        """The barcodes and SKUs that only one variant has."""
+        keyed = [
+            ((name, getattr(v, name)), v) for v in self.variants for name in ("barcode", "sku")
+        ]
+        uses = Counter(key for key, _ in keyed)
+        return {key: variant for key, variant in keyed if key[1] and uses[key] == 1}
+
+
 def variant_pairs(left: Catalogue, right: Catalogue, pairs: Pairs) -> pd.DataFrame:
     """A row or more for each `pair`: `ours` and `theirs`, rows of `variants`, and their `kind`."""
     starts = [
@@ -56,10 +72,12 @@ def variant_pairs(left: Catalogue, right: Catalogue, pairs: Pairs) -> pd.DataFra
     simple &= pairs.scores < 1
     ends = np.flatnonzero(simple), starts[0][pairs.rows[simple]], starts[1][pairs.columns[simple]]
     rows = [(*three, EQUAL) for three in np.transpose(ends).tolist()]
-    ours = _variants_of(left, starts[0], pairs.rows[~simple])
-    theirs = _variants_of(right, starts[1], pairs.columns[~simple])
-    for pair, own, other in zip(np.flatnonzero(~simple).tolist(), ours, theirs, strict=True):
-        rows += [(pair, a.row, b.row, kind) for a, b, kind in _paired(own, other)]
+    ours = _variants_of(left, starts[0], np.unique(pairs.rows[~simple]))
+    theirs = _variants_of(right, starts[1], np.unique(pairs.columns[~simple]))
+    for pair in np.flatnonzero(~simple).tolist():
+        own, other = ours[pairs.rows[pair]], theirs[pairs.columns[pair]]
+        found = _identified(own, other) or _paired(own.variants, other.variants)
+        rows += [(pair, a.row, b.row, kind) for a, b, kind in found]
     table = pd.DataFrame(sorted(rows), columns=["pair", "ours", "theirs", "kind"])
     return table.astype({"pair": int, "ours": int, "theirs": int, "kind": "str"})
 
@@ -72,7 +90,7 @@ def pack_sizes(ours: Sequence[str], theirs: Sequence[str]) -> tuple[float, float
     return our_amount * our_count, their_amount * their_count, AMOUNT
 
 
-def _variants_of(shop: Catalogue, starts: Ints, products: Ints) -> Iterator[list[_Variant]]:
+def _variants_of(shop: Catalogue, starts: Ints, products: Ints) -> dict[int, _Product]:
     owners, rows = explode(starts, products)
     table = shop.variants.take(rows)
     sizes, colours = table["size"].tolist(), table["colour"].tolist()
@@ -87,7 +105,16 @@ def _variants_of(shop: Catalogue, starts: Ints, products: Ints) -> Iterator[list
         map(option_values, table["options"].tolist(), sizes, colours),
         shop.products["title"].take(products[owners]).tolist(),
     )
-    return (list(islice(variants, count)) for count in np.diff(starts)[products].tolist())
+    counts = zip(products.tolist(), np.diff(starts)[products].tolist(), strict=True)
+    return {row: _Product(list(islice(variants, count))) for row, count in counts}
+
+
+def _identified(ours: _Product, theirs: _Product) -> list[tuple[_Variant, _Variant, str]]:
+    """A simple product's one variant, found without reading all of the other's thousands."""
+    if min(len(ours.variants), len(theirs.variants)) > 1:
+        return []
+    shared = sorted(ours.identifiers.keys() & theirs.identifiers.keys())
+    return [(ours.identifiers[key], theirs.identifiers[key], EQUAL) for key in shared[:1]]
 
 
 def _paired(ours: list[_Variant], theirs: list[_Variant]) -> list[tuple[_Variant, _Variant, str]]:

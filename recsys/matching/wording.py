@@ -264,8 +264,11 @@ def _character_grams(texts: NDArray[np.object_], length: int = 4) -> sparse.csr_
     starts = max(len(points) - length + 1, 0)
     grams, whole = np.zeros(starts, np.uint64), np.ones(starts, bool)
     for offset in range(length):
-        grams = grams << np.uint64(16) | points[offset : offset + starts]
+        grams <<= np.uint64(16)
+        grams |= points[offset : offset + starts]
         whole &= points[offset : offset + starts] != 0
     terms, distinct = pd.factorize(grams[whole])
-    documents = np.repeat(np.arange(len(texts)), [len(text) + length - 1 for text in texts])
+    documents = np.repeat(
+        np.arange(len(texts), dtype=np.int32), [len(text) + length - 1 for text in texts]
+    )
     return Tokens(documents[:starts][whole], terms, pd.Index(distinct), len(texts)).counts()
