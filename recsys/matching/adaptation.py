@@ -100,9 +100,11 @@ def _logistic_weights(design: Floats, labels: Mask, offsets: Floats) -> Floats:
 
     weights = np.zeros(design.shape[1])
     for _ in range(_STEPS):
-        chances = probability(offsets + design @ weights)
-        curvature = (design.T * (chances * (1 - chances))) @ design + np.eye(len(weights))
-        step = np.linalg.solve(curvature, design.T @ (labels - chances) - weights)
+        probabilities = probability(offsets + design @ weights)
+        curvature = (design.T * (probabilities * (1 - probabilities))) @ design + np.eye(
+            len(weights)
+        )
+        step = np.linalg.solve(curvature, design.T @ (labels - probabilities) - weights)
         if np.abs(step).max() < 1e-3:
             break
         weights = min((weights + step / 2**halvings for halvings in range(5)), key=loss)
@@ -111,7 +113,7 @@ def _logistic_weights(design: Floats, labels: Mask, offsets: Floats) -> Floats:
 
 def _term_indicators(alignment: Alignment) -> sparse.csr_array:
     """Pairs by terms, three times over: only the left has it, only the right, or both."""
-    count, width = len(alignment.pairs.rows), len(alignment.wording.terms)
+    count, width = len(alignment.pairs.rows), len(alignment.tokenized.terms)
     shops, pairs = np.divmod(alignment.sides, count)
     values = np.concatenate([alignment.missing, alignment.likeness / 3])
     columns = np.concatenate([shops * width + alignment.terms, 2 * width + alignment.terms])

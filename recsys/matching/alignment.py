@@ -11,7 +11,7 @@ from scipy import sparse
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.pairs import Pairs
 from recsys.matching.ragged import explode, group_max, group_sum
-from recsys.matching.wording import Wording
+from recsys.matching.tokenized import TokenizedListings
 
 
 class Alignment:
@@ -20,23 +20,23 @@ class Alignment:
     `sides`, `places`, `terms` and `likeness` have an entry for each term in each side's title.
     """
 
-    def __init__(self, wording: Wording, pairs: Pairs) -> None:
-        self.wording, self.pairs = wording, pairs
+    def __init__(self, tokenized: TokenizedListings, pairs: Pairs) -> None:
+        self.tokenized, self.pairs = tokenized, pairs
         self.own = np.concatenate([pairs.rows, pairs.columns])
         self.other = np.concatenate([pairs.columns, pairs.rows])
-        self.sides, self.places = explode(wording.names.indptr, self.own)
-        self.terms = wording.names.indices[self.places].astype(np.int64)
-        self.likeness = counterparts(wording, self.terms, self.other[self.sides])
+        self.sides, self.places = explode(tokenized.names.indptr, self.own)
+        self.terms = tokenized.names.indices[self.places].astype(np.int64)
+        self.likeness = counterparts(tokenized, self.terms, self.other[self.sides])
         self.missing = 1 - self.likeness
 
     @cached_property
     def described(self) -> Mask:
         """Whether a term that the other's title lacks is in its description, by its beginning."""
-        wording = self.wording
-        asked = np.flatnonzero((self.missing > 0.3) & (wording.spellings.lengths[self.terms] > 2))
-        stems = np.array([term[:5] for term in wording.terms], object)[self.terms[asked]]
+        tokenized = self.tokenized
+        asked = np.flatnonzero((self.missing > 0.3) & (tokenized.spellings.lengths[self.terms] > 2))
+        stems = np.array([term[:5] for term in tokenized.terms], object)[self.terms[asked]]
         described = np.zeros(len(self.terms), bool)
-        described[asked] = within(wording.descriptions[self.other[self.sides[asked]]], stems)
+        described[asked] = within(tokenized.descriptions[self.other[self.sides[asked]]], stems)
         return described
 
     def total(self, values: NDArray[Any], sides: Ints | None = None) -> Floats:
@@ -50,23 +50,23 @@ class Alignment:
         return highest.reshape(2, -1)
 
 
-def counterparts(wording: Wording, terms: Ints, listings: Ints) -> Floats:
+def counterparts(tokenized: TokenizedListings, terms: Ints, listings: Ints) -> Floats:
     """How nearly each listing has the term: 1 for the term itself, down to 0 for nothing like it.
 
     Between lie abbreviations, other endings, typing errors, other units and other spacing.
     """
-    likeness = (cells(wording.offered, listings, terms) > 0).astype(float)
-    is_number = wording.is_number[terms]
+    likeness = (cells(tokenized.offered, listings, terms) > 0).astype(float)
+    is_number = tokenized.is_number[terms]
     for compare, kind, shortest, inside in (
         (_like_words, ~is_number, 4, 0.9),
         (_like_numbers, is_number, 3, 0.5),
     ):
         absent = np.flatnonzero((likeness == 0) & kind)
-        owners, places = explode(wording.stated.indptr, listings[absent])
-        alike, degrees = compare(wording, terms[absent][owners], wording.stated.indices[places])
+        owners, places = explode(tokenized.stated.indptr, listings[absent])
+        alike, degrees = compare(tokenized, terms[absent][owners], tokenized.stated.indices[places])
         likeness[absent] = group_max(owners[alike], degrees, len(absent))
-        long = absent[wording.spellings.lengths[terms[absent]] >= shortest]
-        found = long[within(wording.run_together[listings[long]], wording.terms[terms[long]])]
+        long = absent[tokenized.spellings.lengths[terms[absent]] >= shortest]
+        found = long[within(tokenized.run_together[listings[long]], tokenized.terms[terms[long]])]
         likeness[found] = likeness[found].clip(min=inside)
     return likeness
 
@@ -79,8 +79,10 @@ def within(texts: NDArray[Any], parts: NDArray[Any]) -> Mask:
     return np.fromiter(map(contains, texts, parts), bool, len(texts))
 
 
-def _like_words(wording: Wording, ours: Ints, theirs: NDArray[Any]) -> tuple[Ints, Floats]:
-    spellings = wording.spellings
+def _like_words(
+    tokenized: TokenizedListings, ours: Ints, theirs: NDArray[Any]
+) -> tuple[Ints, Floats]:
+    spellings = tokenized.spellings
     first, last = spellings.forwards[:, 0].copy(), spellings.backwards[:, 0].copy()
     alike = np.flatnonzero((first[ours] == first[theirs]) | (last[ours] == last[theirs]))
     ours, theirs = ours[alike], theirs[alike]
@@ -98,9 +100,11 @@ def _like_words(wording: Wording, ours: Ints, theirs: NDArray[Any]) -> tuple[Int
     return alike, np.select([kind for kind, _ in kinds], [degree for _, degree in kinds])
 
 
-def _like_numbers(wording: Wording, ours: Ints, theirs: NDArray[Any]) -> tuple[Ints, Floats]:
+def _like_numbers(
+    tokenized: TokenizedListings, ours: Ints, theirs: NDArray[Any]
+) -> tuple[Ints, Floats]:
     """Equal, or a thousand times apart, as litres and millilitres are."""
-    scale = np.log10(wording.numbers + 1e-12)
+    scale = np.log10(tokenized.numbers + 1e-12)
     apart = np.abs(scale[ours] - scale[theirs])
     alike = np.flatnonzero((apart < 1e-9) | (np.abs(apart - 3) < 1e-9))
     return alike, np.full(len(alike), 0.9)

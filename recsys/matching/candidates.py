@@ -15,11 +15,11 @@ from recsys.core.pairs import Pairs, pair_keys
 from recsys.core.similarity import paired_products
 from recsys.matching.alignment import Alignment
 from recsys.matching.config import MatchingParameters
+from recsys.matching.context import MIN_PRICED, context_features, price_gaps
 from recsys.matching.features import as_table, pair_features
-from recsys.matching.habits import MIN_PRICED, context_features, price_gaps
 from recsys.matching.identifiers import Identifier, barcodes, skus
 from recsys.matching.listings import Listings
-from recsys.matching.ragged import best_rival, group_max
+from recsys.matching.ragged import best_competitor, group_max
 
 _BLOCK_PAIRS = 50_000
 
@@ -34,7 +34,7 @@ class Candidates:
     swapped: Mask
     """Whether the right listing is side `a` of the features: the one that says less."""
     price_ratios: Floats
-    twins: Ints
+    duplicates: Ints
     barcode: Identifier
     sku: Identifier
 
@@ -50,23 +50,26 @@ class Candidates:
 
         products = Listings.of(left, right)
         barcode, sku = identifiers(products)
-        views = list(products.wording.views())
+        views = list(products.tokenized.views())
         given = Pairs(required.rows, required.columns + len(left), required.scores)
         found = [_similar(views, len(left), config), barcode.shared, sku.shared, given]
         listings, pairs = products.with_parts(Pairs.concatenate(found).distinct())
         if listings is not products:
-            (barcode, sku), views = identifiers(listings), list(listings.wording.views())
+            (barcode, sku), views = identifiers(listings), list(listings.tokenized.views())
         rows, columns, _ = pairs.cells()
         cosines = np.array([paired_products(view, view, rows, columns) for view in views])
         del views
-        pairs, twins = (
+        pairs, duplicates = (
             Pairs(rows, columns, cosines.mean(axis=0)),
-            listings.twins(config.max_repeats),
+            listings.duplicates(config.max_repeats),
         )
 
-        ends = twins[[rows, columns]]
+        ends = duplicates[[rows, columns]]
         margins = np.array(
-            [[c - best_rival(ends[side], ends[1 - side], c) for side in (0, 1)] for c in cosines]
+            [
+                [c - best_competitor(ends[side], ends[1 - side], c) for side in (0, 1)]
+                for c in cosines
+            ]
         )
         sure = (margins[0].min(axis=0) > 0.05) & (cosines[0] > 0.5)
         ratios = _price_ratios(listings, pairs, sure)
@@ -81,12 +84,14 @@ class Candidates:
         }
         tables, swapped = [], []
         for block in np.array_split(np.arange(len(rows)), len(rows) // _BLOCK_PAIRS + 1):
-            features = pair_features(Alignment(listings.wording, pairs[block]))
+            features = pair_features(Alignment(listings.tokenized, pairs[block]))
             features |= {name: values[..., block] for name, values in overall.items()}
             swapped.append(np.greater(*features["missing_share"]))
             tables.append(as_table(features, swapped[-1]))
         table = pd.concat(tables, ignore_index=True)
-        return cls(listings, pairs, table, np.concatenate(swapped), ratios, twins, barcode, sku)
+        return cls(
+            listings, pairs, table, np.concatenate(swapped), ratios, duplicates, barcode, sku
+        )
 
     def __getitem__(self, kept: Mask) -> "Candidates":
         return replace(
@@ -99,7 +104,7 @@ class Candidates:
 
     @cached_property
     def alignment(self) -> Alignment:
-        return Alignment(self.listings.wording, self.pairs)
+        return Alignment(self.listings.tokenized, self.pairs)
 
     @cached_property
     def products(self) -> Pairs:
@@ -116,7 +121,7 @@ class Candidates:
 
     def in_context(self, log_odds: Floats) -> pd.DataFrame:
         """`features`, and those that follow from a first scoring."""
-        context = context_features(self.alignment, log_odds, self.twins, self.price_ratios)
+        context = context_features(self.alignment, log_odds, self.duplicates, self.price_ratios)
         return pd.concat([self.features, as_table(context, self.swapped)], axis=1)
 
 

@@ -41,3 +41,4 @@ class MatchingParameters(Parameters):
     max_labels: int = Field(
         800, ge=1, description="Answers and barcodes that the model is refit on"
     )
+    runner_up_weight: float = Field(0.3, description="Of a question on a pair that is not first")

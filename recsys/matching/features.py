@@ -49,11 +49,11 @@ def as_table(features: Mapping[str, NDArray[Any]], swapped: NDArray[np.bool_]) -
 
 
 def _terms(alignment: Alignment) -> Named:
-    wording, terms, missing = alignment.wording, alignment.terms, alignment.missing
+    tokenized, terms, missing = alignment.tokenized, alignment.terms, alignment.missing
     total, peak = alignment.total, alignment.peak
-    idf, is_number = wording.idf[terms], wording.is_number[terms]
-    is_short = wording.spellings.lengths[terms] <= 2
-    is_year = ((wording.numbers >= 1990) & (wording.numbers <= 2040))[terms]
+    idf, is_number = tokenized.idf[terms], tokenized.is_number[terms]
+    is_short = tokenized.spellings.lengths[terms] <= 2
+    is_year = ((tokenized.numbers >= 1990) & (tokenized.numbers <= 2040))[terms]
     mass, lost = total(idf) + 1e-6, idf * missing
     yield "missing_share", total(lost) / mass
     yield "rarest_shared", peak(idf - lost)
@@ -72,9 +72,9 @@ def _terms(alignment: Alignment) -> Named:
 
 
 def _siblings(alignment: Alignment) -> Named:
-    """A shop's own near twins show which terms make another product."""
-    wording, uses = alignment.wording, alignment.wording.names.indices
-    tells, count = wording.tells_siblings_apart, len(wording.terms)
+    """A shop's own near-duplicates show which terms make another product."""
+    tokenized, uses = alignment.tokenized, alignment.tokenized.names.indices
+    tells, count = tokenized.tells_siblings_apart, len(tokenized.terms)
     often = np.sqrt(group_sum(uses, tells, count) / (np.bincount(uses, minlength=count) + 2))
     yield "missing_sibling_term", alignment.peak(tells[alignment.places] * alignment.missing)
     yield "shared_sibling_term", alignment.peak(tells[alignment.places] * alignment.likeness)
@@ -82,21 +82,24 @@ def _siblings(alignment: Alignment) -> Named:
 
 
 def _brands(alignment: Alignment) -> Named:
-    wording = alignment.wording
-    sides, places = explode(wording.brand_terms.indptr, alignment.own)
-    terms = wording.brand_terms.indices[places].astype(np.int64)
-    named = alignment.peak(counterparts(wording, terms, alignment.other[sides]), sides)
+    tokenized = alignment.tokenized
+    sides, places = explode(tokenized.brand_terms.indptr, alignment.own)
+    terms = tokenized.brand_terms.indices[places].astype(np.int64)
+    named = alignment.peak(counterparts(tokenized, terms, alignment.other[sides]), sides)
     # A brand that the other shop never names may be a distributor, or a word for "unknown".
     yield "brand_named", named
-    yield "brand_missing", alignment.peak(wording.in_both_shops[terms], sides) * (1 - named)
+    yield "brand_missing", alignment.peak(tokenized.in_both_shops[terms], sides) * (1 - named)
 
 
 def _codes(alignment: Alignment) -> Named:
-    wording, (listed, strings, spellings, weights) = alignment.wording, alignment.wording.codes
+    tokenized, (listed, strings, spellings, weights) = (
+        alignment.tokenized,
+        alignment.tokenized.codes,
+    )
     sides, places = explode(listed.indptr, alignment.own)
     codes, others = listed.indices[places].astype(np.int64), alignment.other[sides]
-    stated = within(wording.run_together[others], strings[codes])
-    described = within(wording.descriptions[others], strings[codes])
+    stated = within(tokenized.run_together[others], strings[codes])
+    described = within(tokenized.descriptions[others], strings[codes])
     yield "code", alignment.peak(weights[codes], sides)
     yield "code_stated", alignment.peak(weights[codes] * stated, sides)
     yield "code_described", alignment.peak(weights[codes] * (described & ~stated), sides)
@@ -120,18 +123,18 @@ def _codes(alignment: Alignment) -> Named:
 
 def _affixes(alignment: Alignment) -> Named:
     """Model codes by their numbers, for shops that space them differently."""
-    wording, affixes = alignment.wording, alignment.wording.affixes
+    tokenized, affixes = alignment.tokenized, alignment.tokenized.affixes
     sides, places = explode(affixes.starts, alignment.own)
     numbers, prefixes, others = (
         affixes.numbers[places],
         affixes.prefixes[places],
         alignment.other[sides],
     )
-    weights = wording.idf[numbers] * wording.spellings.lengths[numbers].clip(max=4) / 3
-    shared = cells(wording.offered, others, numbers) > 0
-    same_prefix = within(wording.run_together[others], affixes.with_prefix[places])
-    same_suffix = within(wording.run_together[others], affixes.with_suffix[places])
-    has_prefix = (prefixes >= 0) & (cells(wording.offered, others, prefixes.clip(min=0)) > 0)
+    weights = tokenized.idf[numbers] * tokenized.spellings.lengths[numbers].clip(max=4) / 3
+    shared = cells(tokenized.offered, others, numbers) > 0
+    same_prefix = within(tokenized.run_together[others], affixes.with_prefix[places])
+    same_suffix = within(tokenized.run_together[others], affixes.with_suffix[places])
+    has_prefix = (prefixes >= 0) & (cells(tokenized.offered, others, prefixes.clip(min=0)) > 0)
     yield "prefix_differs", alignment.peak(weights * (shared & ~same_prefix), sides)
     yield "suffix_differs", alignment.peak(weights * (shared & ~same_suffix), sides)
     yield "number_missing", alignment.peak(weights * ~(shared | same_prefix), sides)
@@ -139,7 +142,10 @@ def _affixes(alignment: Alignment) -> Named:
 
 
 def _quantities(alignment: Alignment) -> Named:
-    wording, (starts, dimensions, numbers, units) = alignment.wording, alignment.wording.quantities
+    tokenized, (starts, dimensions, numbers, units) = (
+        alignment.tokenized,
+        alignment.tokenized.quantities,
+    )
     values = numbers * units
     is_count, is_amount, is_length = (
         dimensions == DIMENSIONS.index(name) for name in (COUNT, AMOUNT, LENGTH)
@@ -157,13 +163,15 @@ def _quantities(alignment: Alignment) -> Named:
     close = np.isclose(values[ours][owners], values[theirs], rtol=leeway)
     comparable, agrees = any_of(owners, alike), any_of(owners, alike & close)
     # The other may give the number in a unit that is unknown here, or in none.
-    owners, places = explode(wording.offered.indptr, others)
-    said = any_of(owners, wording.numbers[wording.offered.indices[places]] == numbers[ours][owners])
+    owners, places = explode(tokenized.offered.indptr, others)
+    said = any_of(
+        owners, tokenized.numbers[tokenized.offered.indices[places]] == numbers[ours][owners]
+    )
 
     # 6 x 1.5 l is 9 l.
-    listings = np.repeat(np.arange(wording.count), np.diff(starts))
-    amounts = group_max(listings, values * is_amount, wording.count)
-    totals = amounts * group_max(listings, values * is_count, wording.count)
+    listings = np.repeat(np.arange(tokenized.count), np.diff(starts))
+    amounts = group_max(listings, values * is_amount, tokenized.count)
+    totals = amounts * group_max(listings, values * is_count, tokenized.count)
     adds_up = np.isclose(totals[alignment.own], amounts[alignment.other], rtol=ROUNDING)
     adds_up = np.tile((adds_up & (totals[alignment.own] > 0)).reshape(2, -1).any(axis=0), 2)
     agrees |= adds_up[sides] & (is_amount | is_count)[ours]
@@ -179,11 +187,11 @@ def _quantities(alignment: Alignment) -> Named:
 
 def _sizes(alignment: Alignment) -> Named:
     """The numbers in the `size` column, whatever the language of its units."""
-    wording = alignment.wording
-    sides, places = explode(wording.size_terms.indptr, alignment.own)
-    terms = wording.size_terms.indices[places].astype(np.int64)
-    telling = wording.is_number[terms] & (wording.numbers[terms] != 1)
+    tokenized = alignment.tokenized
+    sides, places = explode(tokenized.size_terms.indptr, alignment.own)
+    terms = tokenized.size_terms.indices[places].astype(np.int64)
+    telling = tokenized.is_number[terms] & (tokenized.numbers[terms] != 1)
     sides, terms = sides[telling], terms[telling]
-    found = alignment.peak(counterparts(wording, terms, alignment.other[sides]) > 0.6, sides)
+    found = alignment.peak(counterparts(tokenized, terms, alignment.other[sides]) > 0.6, sides)
     yield "size_found", found
     yield "size_missing", alignment.peak(np.ones(len(sides)), sides) - found

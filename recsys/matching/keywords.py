@@ -35,17 +35,17 @@ SYNONYMS = {
 
 def lacked_keywords(alignment: Alignment) -> dict[str, NDArray[np.bool_]]:
     """For each kind and side: whether its title has such a word that the other listing lacks."""
-    wording, words = alignment.wording, [word for kind in KEYWORDS.values() for word in kind]
-    places = pd.Index(words).get_indexer(pd.Index([SYNONYMS.get(t, t) for t in wording.terms]))
+    tokenized, words = alignment.tokenized, [word for kind in KEYWORDS.values() for word in kind]
+    places = pd.Index(words).get_indexer(pd.Index([SYNONYMS.get(t, t) for t in tokenized.terms]))
     bits = np.where(places >= 0, 1 << places.clip(min=0), 0)
 
     def used(matrix: sparse.csr_array) -> NDArray[Any]:
-        masks, found = np.zeros(wording.count, np.int64), np.flatnonzero(bits[matrix.indices])
+        masks, found = np.zeros(tokenized.count, np.int64), np.flatnonzero(bits[matrix.indices])
         owners = np.searchsorted(matrix.indptr, found, side="right") - 1
         np.bitwise_or.at(masks, owners, bits[matrix.indices[found]])
         return masks
 
-    lacked = used(wording.names)[alignment.own] & ~used(wording.offered)[alignment.other]
+    lacked = used(tokenized.names)[alignment.own] & ~used(tokenized.offered)[alignment.other]
     return {
         name: (lacked & sum(1 << words.index(word) for word in kind)).reshape(2, -1) > 0
         for name, kind in KEYWORDS.items()

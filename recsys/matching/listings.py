@@ -16,7 +16,7 @@ from recsys.core.arrays import Floats, Ints
 from recsys.core.pairs import Pairs
 from recsys.matching.options import option_values, read_option
 from recsys.matching.ragged import offsets_of
-from recsys.matching.wording import Wording
+from recsys.matching.tokenized import TokenizedListings
 
 _PLACEHOLDER = r"(?i)\W*(n/?a|none|null|unknown|generic|unbranded|no ?brand|does ?not ?apply|0*)\W*"
 _COLUMNS = ["id", "title", "description", "brand", "size", "colour", "model", "price", "currency"]
@@ -50,17 +50,17 @@ class Listings:
         return cls(table.assign(options=pd.array(list(map(" / ".join, options)), "str")), members)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.table)
+    def tokenized(self) -> TokenizedListings:
+        return TokenizedListings(self.table)
 
     @cached_property
     def starts(self) -> Ints:
         """Where each listing's `variants` start."""
         return offsets_of(self.variants["listing"].to_numpy(), len(self.table))
 
-    def twins(self, max_repeats: int) -> Ints:
+    def duplicates(self, max_repeats: int) -> Ints:
         """One number for the few listings of a shop that read alike. They are not rivals."""
-        texts, _ = pd.factorize(self.wording.run_together)
+        texts, _ = pd.factorize(self.tokenized.run_together)
         groups = 2 * texts + self.table["shop"].to_numpy()
         few = np.bincount(groups)[groups] <= max_repeats
         return pd.factorize(np.where(few, groups, -1 - np.arange(len(groups))))[0]

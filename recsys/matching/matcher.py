@@ -70,36 +70,40 @@ def match(
     config, answers = config or MatchingParameters(), answers_of(verdicts, left, right)
     model = model or shipped_model()
     scores = Scores.of(Candidates.of(left, right, answers, config), answers, model, config)
-    chances, reasons = _assigned(scores, config)
-    products = replace(scores.candidates.products, scores=chances)
-    order = np.lexsort((products.columns, products.rows, -chances))
-    order = _once_each(products, order[chances[order] >= config.unsure])
+    probabilities, reasons = _assigned(scores, config)
+    products = replace(scores.candidates.products, scores=probabilities)
+    order = np.lexsort((products.columns, products.rows, -probabilities))
+    order = _once_each(products, order[probabilities[order] >= config.unsure])
     return Matches(
         left,
         right,
         products[order],
-        chances[order] >= config.same,
+        probabilities[order] >= config.same,
         reasons[order],
-        _questions(scores),
+        _questions(scores, config),
     )
 
 
 def _assigned(scores: Scores, config: MatchingParameters) -> tuple[Floats, NDArray[np.object_]]:
     """The probabilities and reasons, with zero for each pair that a rival has beaten."""
-    candidates, chances, reasons = scores.candidates, scores.probabilities, scores.reasons.copy()
+    candidates, probabilities, reasons = (
+        scores.candidates,
+        scores.probabilities,
+        scores.reasons.copy(),
+    )
     pairs, table = candidates.pairs, candidates.listings.table
 
     def equal(column: str, ours: Ints, theirs: Ints) -> Mask:
         values = pd.factorize(table[column])[0]
         return values[ours] == values[theirs]
 
-    # Between twins that the model cannot tell apart, an equal id or description decides.
+    # Between duplicates that the model cannot tell apart, an equal id or description decides.
     ties = sum(equal(name, pairs.rows, pairs.columns) for name in ("id", "description", "price"))
-    ranked = replace(pairs, scores=chances + 1e-6 * ties + scores.is_answered)
-    eligible = chances >= config.unsure
+    ranked = replace(pairs, scores=probabilities + 1e-6 * ties + scores.is_answered)
+    eligible = probabilities >= config.unsure
     chosen = one_to_one(ranked, eligible) | (scores.is_answered & eligible)
     chosen |= scores.is_settled & eligible & ~touches(pairs, scores.is_answered & eligible)
-    assigned = np.where(chosen, chances, 0)
+    assigned = np.where(chosen, probabilities, 0)
 
     # A shop may list a product twice, and then its partner matches both listings.
     partner, winner = np.full((2, len(table)), -1)
@@ -107,17 +111,17 @@ def _assigned(scores: Scores, config: MatchingParameters) -> tuple[Floats, NDArr
         partner[own[chosen]], winner[own[chosen]] = other[chosen], np.flatnonzero(chosen)
     for own, other in ((pairs.rows, pairs.columns), (pairs.columns, pairs.rows)):
         spare = eligible & (partner[own] < 0) & (partner[other] >= 0)
-        is_twin = spare & (candidates.twins[own] == candidates.twins[partner[other]])
-        repeated = is_twin & equal("price", own, partner[other])
+        is_duplicate = spare & (candidates.duplicates[own] == candidates.duplicates[partner[other]])
+        repeated = is_duplicate & equal("price", own, partner[other])
         repeated |= (
             spare
             & candidates.barcode.agrees(pairs)
             & candidates.barcode.agrees(pairs)[winner[other]]
         )
-        assigned[is_twin] = chances[is_twin].clip(max=config.doubted)
-        assigned[repeated] = chances[repeated]
+        assigned[is_duplicate] = probabilities[is_duplicate].clip(max=config.doubted)
+        assigned[repeated] = probabilities[repeated]
         reasons[repeated] += ", listed twice"
-        reasons[is_twin & ~repeated] += ", but another listing reads the same"
+        reasons[is_duplicate & ~repeated] += ", but another listing reads the same"
 
     # Once a product's variants are matched apart, a listing that names none of them is another.
     products = pd.factorize(2 * table["product"] + table["shop"])[0]
@@ -129,14 +133,14 @@ def _assigned(scores: Scores, config: MatchingParameters) -> tuple[Floats, NDArr
     return assigned, reasons
 
 
-def _questions(scores: Scores) -> Pairs:
+def _questions(scores: Scores, config: MatchingParameters) -> Pairs:
     """Uncertainty sampling, among the pairs that no answer or barcode has settled."""
-    pairs, chances = scores.candidates.pairs, scores.probabilities
-    is_open = ~scores.is_settled & ~touches(pairs, scores.is_settled & (chances == 1))
-    leads = one_to_one(replace(pairs, scores=chances), is_open)
-    doubt = chances * (1 - chances) * np.where(leads, 1, 0.3)
-    order = np.flatnonzero(is_open)[np.argsort(-doubt[is_open], kind="stable")]
-    products = replace(scores.candidates.products, scores=chances)
+    pairs, probabilities = scores.candidates.pairs, scores.probabilities
+    is_open = ~scores.is_settled & ~touches(pairs, scores.is_settled & (probabilities == 1))
+    leads = one_to_one(replace(pairs, scores=probabilities), is_open)
+    uncertainty = probabilities * (1 - probabilities) * np.where(leads, 1, config.runner_up_weight)
+    order = np.flatnonzero(is_open)[np.argsort(-uncertainty[is_open], kind="stable")]
+    products = replace(scores.candidates.products, scores=probabilities)
     return products[_once_each(products, order)]
 
 

@@ -121,9 +121,9 @@ def _either(sides: Mask) -> Mask:
 
 def _one_mark_differs(alignment: Alignment) -> Mask:
     """Whether the titles are equal but for a number or a few letters: vitamin C and vitamin E."""
-    wording, lacked = alignment.wording, alignment.missing > 0.3
-    lengths, is_number = wording.spellings.lengths, wording.is_number
-    is_letters = (wording.spellings.forwards[:, 0] < 128) & ~is_number
+    tokenized, lacked = alignment.tokenized, alignment.missing > 0.3
+    lengths, is_number = tokenized.spellings.lengths, tokenized.is_number
+    is_letters = (tokenized.spellings.forwards[:, 0] < 128) & ~is_number
 
     def lack(kind: Mask) -> Mask:
         return alignment.total(lacked & kind[alignment.terms]) == 1
@@ -134,9 +134,9 @@ def _one_mark_differs(alignment: Alignment) -> Mask:
 
 def _brand_named(candidates: Candidates) -> Floats:
     """The greater share of a brand's words that the other listing has. MAC is not in Farmacy."""
-    alignment, wording = candidates.alignment, candidates.listings.wording
-    sides, places = explode(wording.brand_terms.indptr, alignment.own)
-    found = cells(wording.stated, alignment.other[sides], wording.brand_terms.indices[places])
+    alignment, tokenized = candidates.alignment, candidates.listings.tokenized
+    sides, places = explode(tokenized.brand_terms.indptr, alignment.own)
+    found = cells(tokenized.stated, alignment.other[sides], tokenized.brand_terms.indices[places])
     words = alignment.total(np.ones(len(sides)), sides).clip(min=1)
     return (alignment.total(found, sides) / words).max(axis=0)
 

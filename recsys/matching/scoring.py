@@ -15,7 +15,7 @@ from recsys.matching.candidates import Candidates
 from recsys.matching.config import MatchingParameters
 from recsys.matching.keywords import COLOURS
 from recsys.matching.model import Model, probability
-from recsys.matching.ragged import best_rival
+from recsys.matching.ragged import best_competitor
 from recsys.matching.rules import identifies, objections
 
 _PLAUSIBLE = -4.0
@@ -58,27 +58,35 @@ class Scores:
         examples = _with_barcodes(labels, candidates, log_odds, sure, config)
         log_odds = refitted(features, candidates.alignment, log_odds, examples, config)
 
-        chances, reasons = probability(log_odds), _reasons(candidates)
+        probabilities, reasons = probability(log_odds), _reasons(candidates)
         same_sku = candidates.sku.agrees(pairs) & (pairs.scores > config.min_sku_similarity)
-        chances[equal] = chances[equal].clip(min=config.equal_titles)
-        chances[same_sku], reasons[same_sku] = 1 - (1 - chances[same_sku]) / 20, "same SKU"
+        probabilities[equal] = probabilities[equal].clip(min=config.equal_titles)
+        probabilities[same_sku], reasons[same_sku] = (
+            1 - (1 - probabilities[same_sku]) / 20,
+            "same SKU",
+        )
         # A barcode that a shop uses twice may be a slip, so the rules still apply to it.
-        chances[barcoded], reasons[barcoded] = 1 - (1 - chances[barcoded]) / 100, "same barcode"
+        probabilities[barcoded], reasons[barcoded] = (
+            1 - (1 - probabilities[barcoded]) / 100,
+            "same barcode",
+        )
         certain = candidates.barcode.agrees(pairs, uniquely=True)
-        opposed = np.zeros(len(chances), bool)
+        opposed = np.zeros(len(probabilities), bool)
         for objection in against:
             hit = objection.pairs & ~certain
             reasons[hit & ~opposed] += f", but {objection.reason}"
             opposed |= hit
-            chances[hit] = 0 if objection.decisive else _doubted(chances[hit], config)
-        chances[certain] = 1
-        chances[answered], reasons[answered] = labels[answered], "you said so"
-        return cls(candidates, chances, reasons, answered | certain, answered)
+            probabilities[hit] = 0 if objection.decisive else _doubted(probabilities[hit], config)
+        probabilities[certain] = 1
+        probabilities[answered], reasons[answered] = labels[answered], "you said so"
+        return cls(candidates, probabilities, reasons, answered | certain, answered)
 
 
-def _doubted(chances: Floats, config: MatchingParameters) -> Floats:
+def _doubted(probabilities: Floats, config: MatchingParameters) -> Floats:
     """Scaled, so that they keep their order."""
-    return np.minimum(chances, config.unsure + (config.doubted - config.unsure) * chances)
+    return np.minimum(
+        probabilities, config.unsure + (config.doubted - config.unsure) * probabilities
+    )
 
 
 def _with_barcodes(
@@ -99,13 +107,15 @@ def _with_barcodes(
 
 def _read_alike(candidates: Candidates) -> Mask:
     """Whether two titles have the same terms, colours apart, and no rival has them too."""
-    alignment, ends = candidates.alignment, candidates.twins
+    alignment, ends = candidates.alignment, candidates.duplicates
     terms = alignment.total(np.ones(len(alignment.terms)))
-    is_colour = pd.Index(alignment.wording.terms).isin(COLOURS)[alignment.terms]
+    is_colour = pd.Index(alignment.tokenized.terms).isin(COLOURS)[alignment.terms]
     equal = ((alignment.total(alignment.missing * ~is_colour) == 0) & (terms > 0)).all(axis=0)
     equal &= candidates.features["size_missing_both"].to_numpy() == 0
     own, other = ends[alignment.own], ends[alignment.other]
-    return equal & (best_rival(own, other, np.tile(equal, 2) * 1.0) == 0).reshape(2, -1).all(axis=0)
+    return equal & (best_competitor(own, other, np.tile(equal, 2) * 1.0) == 0).reshape(2, -1).all(
+        axis=0
+    )
 
 
 def _reasons(candidates: Candidates) -> NDArray[np.object_]:

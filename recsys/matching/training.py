@@ -69,12 +69,14 @@ class TrainingParameters(MatchingParameters):
     def _network(
         self, examples: Sequence[Example], tables: Sequence[pd.DataFrame], rates: Sequence[Floats]
     ) -> Network:
-        """`rates` are the chances with which pairs of different products are sampled."""
+        """`rates` are the probabilities with which pairs of different products are sampled."""
         sizes = list(map(len, tables))
         same = np.concatenate([example.same for example in examples])
-        chances = np.where(same, 1, np.concatenate(rates))
-        sample = np.random.default_rng(self.seed).random(len(same)) < chances
-        weights = (np.repeat([example.weight for example in examples], sizes) / chances)[sample]
+        probabilities = np.where(same, 1, np.concatenate(rates))
+        sample = np.random.default_rng(self.seed).random(len(same)) < probabilities
+        weights = (np.repeat([example.weight for example in examples], sizes) / probabilities)[
+            sample
+        ]
         features = np.concatenate([table.to_numpy(np.float32) for table in tables])[sample]
         mean, scale = features.mean(axis=0), features.std(axis=0) + 0.1
         sources = pd.get_dummies(np.repeat([example.source for example in examples], sizes)[sample])

@@ -15,7 +15,7 @@ from recsys.core.pairs import Pairs
 from recsys.matching.alignment import Alignment, cells
 from recsys.matching.features import Features, Named
 from recsys.matching.model import probability
-from recsys.matching.ragged import best_rival, explode, group_max, group_sum, offsets_of
+from recsys.matching.ragged import best_competitor, explode, group_max, group_sum, offsets_of
 
 _FLOOR = -6.0
 """The log-odds of the rival of a listing that has none."""
@@ -24,11 +24,11 @@ MIN_PRICED = 10
 
 
 def context_features(
-    alignment: Alignment, log_odds: Floats, twins: Ints, price_ratios: Floats
+    alignment: Alignment, log_odds: Floats, duplicates: Ints, price_ratios: Floats
 ) -> Features:
     log_odds = log_odds.clip(_FLOOR, 10)
-    own, other = twins[alignment.own], twins[alignment.other]
-    rivals = best_rival(own, other, np.tile(log_odds, 2), _FLOOR).reshape(2, -1)
+    own, other = duplicates[alignment.own], duplicates[alignment.other]
+    rivals = best_competitor(own, other, np.tile(log_odds, 2), _FLOOR).reshape(2, -1)
     count, chance = len(log_odds), probability(log_odds)
     sure = np.where((log_odds >= rivals).all(axis=0) & (chance > 0.3), chance, 0)
     near_miss = (sure == 0) * (rivals.max(axis=0) > 0) * (5 * chance).clip(max=1)
@@ -38,8 +38,8 @@ def context_features(
         "rival_lead": np.tanh((log_odds - rivals) / 4),
         "rival_contest": _contest(Pairs(own[:count], other[:count], np.exp(log_odds + 1))),
         "rival_decoys": _beyond_decoys(log_odds, rivals[:, sure > 0.5].ravel()),
-        **dict(_wording_habits(alignment, sure, near_miss)),
-        **dict(_price_habits(price_ratios, sure > 0.5)),
+        **dict(_term_agreement(alignment, sure, near_miss)),
+        **dict(_price_agreement(price_ratios, sure > 0.5)),
     }
 
 
@@ -56,7 +56,7 @@ def _beyond_decoys(log_odds: Floats, decoys: Floats, shrinkage: int = 20) -> Flo
     return -np.log(share + 0.002) / 2
 
 
-def _price_habits(price_ratios: Floats, sure: Mask) -> Named:
+def _price_agreement(price_ratios: Floats, sure: Mask) -> Named:
     gaps = price_gaps(price_ratios, sure)
     usual = gaps[sure & ~np.isnan(gaps)]
     # Shrunk towards a spread of a fifth, by the weight of five pairs.
@@ -66,10 +66,10 @@ def _price_habits(price_ratios: Floats, sure: Mask) -> Named:
     yield "price_close", np.nan_to_num(np.exp(-deviations / 2))
 
 
-def _wording_habits(alignment: Alignment, sure: Floats, near_miss: Floats) -> Named:
+def _term_agreement(alignment: Alignment, sure: Floats, near_miss: Floats) -> Named:
     """A term that this shop often adds says little by its absence from the other."""
-    wording, terms, missing = alignment.wording, alignment.terms, alignment.missing
-    total, peak, idf = alignment.total, alignment.peak, wording.idf[terms]
+    tokenized, terms, missing = alignment.tokenized, alignment.terms, alignment.missing
+    total, peak, idf = alignment.total, alignment.peak, tokenized.idf[terms]
     shops, pairs = np.divmod(alignment.sides, max(len(sure), 1))
     keys, places = 2 * terms + shops, alignment.places
 
@@ -77,7 +77,7 @@ def _wording_habits(alignment: Alignment, sure: Floats, near_miss: Floats) -> Na
         """The sum over the same term in the shop's other listings."""
         return (np.bincount(keys, values)[keys] - np.bincount(places, values)[places]).clip(min=0)
 
-    weights, kinds = sure[pairs], 2 * wording.is_number[terms] + shops
+    weights, kinds = sure[pairs], 2 * tokenized.is_number[terms] + shops
     seen, dropped = elsewhere(weights), elsewhere(weights * missing)
     usual = (group_sum(kinds, weights * missing, 4) + 2) / (group_sum(kinds, weights, 4) + 10)
     drop_rate = ((dropped + usual[kinds]) / (seen + 1)).clip(1e-3, 1)
@@ -106,7 +106,7 @@ def _replacements(alignment: Alignment, sure: Floats, seen: Floats, dropped: Flo
     count, terms, sides = len(sure), alignment.terms, alignment.sides
     absent = np.flatnonzero((alignment.missing > 0.5) & (dropped > 0.3))
     starts = offsets_of(sides[absent], 2 * count)
-    shape = 2 * count, len(alignment.wording.terms)
+    shape = 2 * count, len(alignment.tokenized.terms)
     lacks = sparse.csr_array((np.ones(len(absent)), terms[absent], starts), shape)
     chosen = np.flatnonzero(sure)
     together = sparse.csr_array((lacks[chosen] * sure[chosen, None]).T @ lacks[count + chosen])

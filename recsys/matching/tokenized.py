@@ -88,7 +88,7 @@ class Quantities(NamedTuple):
         return cls(offsets(lists), dimensions.astype(int), numbers, unit_sizes)
 
 
-class Wording:
+class TokenizedListings:
     """A row for each of `listings`. A term is a run of letters or a number: KT4410 is two."""
 
     def __init__(self, listings: pd.DataFrame) -> None:
@@ -268,7 +268,5 @@ def _character_grams(texts: NDArray[np.object_], length: int = 4) -> sparse.csr_
         grams |= points[offset : offset + starts]
         whole &= points[offset : offset + starts] != 0
     terms, distinct = pd.factorize(grams[whole])
-    documents = np.repeat(
-        np.arange(len(texts), dtype=np.int32), [len(text) + length - 1 for text in texts]
-    )
+    documents = np.repeat(np.arange(len(texts)), [len(text) + length - 1 for text in texts])
     return Tokens(documents[:starts][whole], terms, pd.Index(distinct), len(texts)).counts()
