@@ -62,7 +62,7 @@ def reader(browser):
         page.on("console", lambda message: trouble.append(message.text))
         page.on("pageerror", trouble.append)
         page.on("dialog", lambda dialog: dialog.accept())
-        context.route("http*://**", lambda r: (trouble.append(r.request.url), r.abort()))
+        context.route(re.compile("^https?:"), lambda r: (trouble.append(r.request.url), r.abort()))
         yield ReportPage(page)
         assert not trouble
 
@@ -194,7 +194,8 @@ def test_a_partial_import_drops_nothing_and_the_page_says_what_narrowed_it(reade
     shelfbridge.import_catalogues(rival[:2].assign(price="5"), shop="rival", at=WEEK_AGO)
     report(shop(MUG, KETTLE), "rival", since="10d", categories=["Home"])
     page = reader.open(REPORT, view="changes")
-    assert page.texts(".tabs .count") == ["0", "1", "0", "0", "0", "0"]
+    assert page.texts(".tabs .count") == ["0", "1", "0", "0"]
+    assert "does not state its stock" in page.text()
     assert f"rival: collected {WEEK_AGO.day} {WEEK_AGO:%b}" in page.text("header")
     assert "Narrowed by --category to “Home”" in page.text("header")
     assert "Outside this report's --category" in page.go("look-up", q="boots").text()
@@ -438,6 +439,12 @@ def test_prices_in_two_currencies_are_not_drawn_on_one_scale(reader):
     page = reader.open(REPORT, view="range", tab="ladders")
     assert "different currencies" in page.text()
     assert page.go("prices", tab="unknown").total() == 1
+
+
+def test_shops_that_share_nothing_are_priced_by_type(reader):
+    boots = partial(shop, category="Boots", currency="USD")
+    report(boots(BOOTS), boots("7|Larkvale suede ankle boots|60", "8|Tarn hiking boots|80"))
+    assert reader.open(REPORT).texts(".medians .n") == ["$70", "$120"]
 
 
 @pytest.mark.skipif(not FIREFOX, reason="needs Firefox")

@@ -1,5 +1,6 @@
 """What the page's scripts are given: the tables of its views, and details to unpack on demand."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dataset.columns import is_filled
+from dataset.io.formats import EXTENSIONS
 from recsys.assortment.caveats import report_caveats
 from shelfbridge.output.report import tables
 from shelfbridge.output.report.contents import Contents
@@ -20,6 +22,7 @@ from shelfbridge.output.report.products import (
 )
 
 _PRODUCTS_PER_BLOCK = 256
+_EXTENSION = re.compile(rf"(?<=.)({'|'.join(map(re.escape, EXTENSIONS))})(\.gz)?$", re.IGNORECASE)
 
 
 class ReportData:
@@ -89,11 +92,21 @@ class ReportData:
         return list(dict.fromkeys(found))
 
     def _shops(self) -> Iterator[dict[str, Any]]:
-        for owner, history in zip(self._contents.ranges, self._contents.histories, strict=True):
+        contents = self._contents
+        labels = _labels(contents.names)
+        for owner, history, label in zip(contents.ranges, contents.histories, labels, strict=True):
             yield {
                 "name": owner.shop.name,
+                "label": label,
                 "currency": owner.currency,
                 "dates": [str(day) for day in history.dates] if history else [],
                 "hasPrices": bool(owner.prices.notna().any()),
+                "hasStock": bool(owner.offers["sold_out"].notna().any()),
                 "hasPictures": bool(is_filled(owner.shop.products["image"]).any()),
             }
+
+
+def _labels(names: list[str]) -> list[str]:
+    """Short names for charts: without a file's extension, unless that tells two rivals apart."""
+    short = [_EXTENSION.sub("", name) for name in names[1:]]
+    return ["Ours", *(short if len(set(short)) == len(short) else names[1:])]

@@ -1,6 +1,8 @@
 """The tables of `mix`, `gaps` and `match`, with the page's numbers in the place of ids."""
 
 from collections.abc import Callable
+from functools import partial
+from textwrap import shorten
 
 import numpy as np
 import pandas as pd
@@ -98,7 +100,9 @@ def question_table(contents: Contents) -> pd.DataFrame:
     def facts(shop: int, rows: np.ndarray) -> list[tuple[str, ...]]:
         products = contents.ranges[shop].shop.products.iloc[rows]
         shown = products[["model", "gtin", "size", "colour"]].assign(
-            description=products["description"].str[:_DESCRIPTION_CHARACTERS]
+            description=products["description"].map(
+                partial(shorten, width=_DESCRIPTION_CHARACTERS, placeholder=" …")
+            )
         )
         return list(shown.itertuples(index=False, name=None))
 

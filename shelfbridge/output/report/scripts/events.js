@@ -59,6 +59,14 @@ export const weeklyChanges = cached((selection) => {
   return weeks;
 });
 
+/** The kinds that these rivals can show at all. Those of variants are rare, and left to the lists. */
+export function mainKinds(shops) {
+  const ofStock = shops.some((shop) => hasHistory(shop) && shop.hasStock)
+    ? ["sold_out", "restocked"]
+    : [];
+  return ["new", "price_cuts", "price_rises", ...ofStock, "dropped"];
+}
+
 export const hasHistory = (shop) => shop.dates.length > 1;
 
 /** A rival that nobody looked at is not one that stood still. */
@@ -69,6 +77,7 @@ export function historyCaveats(selection, period) {
     if (!hasHistory(shop))
       return `${shop.name} has no history yet: changes show from its second crawl or import on.`;
     const wasSeen = shop.dates.some((date) => isIn(period, date));
-    return wasSeen ? [] : `${shop.name} was not crawled or imported ${periodName(period)}.`;
+    if (!wasSeen) return `${shop.name} was not crawled or imported ${periodName(period)}.`;
+    return shop.hasStock ? [] : `${shop.name} does not state its stock, so no sell-outs are known.`;
   });
 }

@@ -13,7 +13,7 @@ export const hint = (...message) => h("p.hint", message);
 export const shopStyle = (shop) =>
   `shop-${shop.number && ((shop.number - 1) % (SHOP_STYLES - 1)) + 1}`;
 export const marker = (shop) => h(`span.marker.${shopStyle(shop)}`);
-export const shopName = (shop) => h("span.shop", marker(shop), h("bdi", shop.name));
+export const shopName = (shop) => h("span.shop", marker(shop), h("bdi", shop.label));
 export const legend = (shops) => h("p.legend", shops.map(shopName));
 
 /** A bar that fills `share` of its track. */

@@ -63,6 +63,6 @@ export function typeHeading({ type, opening }) {
 
 export function countLine(shop, number, width, ...more) {
   const figure = h(number ? "span.n" : "span.n.quiet", count(number));
-  const name = h("span.unseen", ` ${shop.name} `);
+  const name = h("span.unseen", ` ${shop.label} `);
   return h("span.line", marker(shop), name, bar(shop, width), figure, " ", more);
 }

@@ -1,6 +1,5 @@
 // One product's price over time, in each shop that sells it.
 
-import { distinct } from "#collections";
 import { h, svg } from "#dom";
 import { snapshotDates } from "#events";
 import { day, shortMoney } from "#format";
@@ -8,6 +7,9 @@ import { hint, shopName, shopStyle } from "#parts";
 
 const [WIDTH, HEIGHT] = [520, 160];
 const [LEFT, RIGHT, TOP, BOTTOM] = [72, WIDTH - 10, 12, HEIGHT - 34];
+const LINE_HEIGHT = 16;
+/** The axis covers at least this share of the price, so that a small move looks small. */
+const MIN_SPAN = 0.3;
 
 /** From each product with its `moves`. The first decides the currency. */
 export function priceHistory(offers) {
@@ -26,8 +28,9 @@ export function priceHistory(offers) {
   const [start, end] = [dates[0], dates.at(-1)].map(Date.parse);
   const x = (date) =>
     LEFT + (RIGHT - LEFT) * (date ? (Date.parse(date) - start) / (end - start) : 1);
-  const y = (price) => BOTTOM - (BOTTOM - TOP) * (high > low ? (price - low) / (high - low) : 0.5);
-  const levels = distinct([low, high]).map((price) => [
+  const span = Math.max(high - low, MIN_SPAN * high);
+  const y = (price) => (BOTTOM + TOP) / 2 - ((BOTTOM - TOP) * (price - (low + high) / 2)) / span;
+  const levels = (y(low) - y(high) > LINE_HEIGHT ? [low, high] : [high]).map((price) => [
     svg("path", { class: "rule", d: `M${LEFT} ${y(price)}H${RIGHT}` }),
     svg(
       "text",

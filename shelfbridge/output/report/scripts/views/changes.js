@@ -9,23 +9,25 @@ import {
   hasHistory,
   historyCaveats,
   KINDS,
+  mainKinds,
   periodName,
   periodOf,
   snapshotDates,
 } from "#events";
 import { counted, day, dayAndYear, money, percent, rounded, signed } from "#format";
-import { notice, shopName, tabBar, tabOf } from "#parts";
+import { hint, notice, shopName, tabBar, tabOf } from "#parts";
 import { facts, moneyColumn, productColumns } from "#products";
 import { go, here } from "#state";
 import { fileColumn, table } from "#table";
 
 export function changesView(state, selection) {
   const period = periodOf(state);
-  const caveats = historyCaveats(selection, period).map((caveat) => notice(caveat));
-  if (!selection.rivals.some(hasHistory)) return [h("h2", "Changes"), caveats];
+  const caveats = historyCaveats(selection, period);
+  if (!selection.rivals.some(hasHistory)) return [h("h2", "Changes"), notice(caveats.join(" "))];
   const changes = changesIn(selection, period);
   const kinds = Object.entries(KINDS).filter(
-    ([kind]) => !kind.endsWith("_variants") || changes[kind].length || kind === state.tab,
+    ([kind]) =>
+      mainKinds(selection.rivals).includes(kind) || changes[kind].length || kind === state.tab,
   );
   const tabs = Object.fromEntries(
     kinds.map(([kind, label]) => [kind, { label, rows: changes[kind] }]),
@@ -35,7 +37,7 @@ export function changesView(state, selection) {
   if (!kind.startsWith("price_")) list.columns = withOnePrice(list.columns);
   return [
     h("div.split", h("h2", `Changes ${periodName(period)}`), sincePicker(selection, period)),
-    caveats,
+    caveats.map((caveat) => hint(caveat)),
     weeklyCharts(selection, period),
     tabBar(state, tabs, { until: period.until }),
     table(list, state, selection),
@@ -57,7 +59,7 @@ function sincePicker(selection, { since, until }) {
       ),
     );
   const onchange = (event) => go(here({ since: event.target.value, until: "", shown: "" }));
-  const week = until && h("option", { selected: "", disabled: "" }, "One week");
+  const week = until && h("option", { selected: "", disabled: "" }, "…");
   return h("label", "Since ", h("select", { onchange, "data-key": "since" }, week, options));
 }
 

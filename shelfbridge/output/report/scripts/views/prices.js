@@ -68,6 +68,7 @@ const matchesOf = (row) => distinct(row.rows.map(({ theirs }) => theirs));
 export function priceList(selection) {
   const only = selection.rivals.length > 1 ? undefined : "file";
   const details = (row) => [
+    selection.rivals.length === 1 && facts(`Theirs: ${matchesOf(row)[0].title}`),
     row.variant && facts(row.variant),
     row.offers.some((offer) => offer.unit) &&
       facts("Packs differ: their price is for our quantity"),
@@ -112,7 +113,7 @@ function rivalColumn(shop) {
     return theirs && h("span.quiet", `(${priceOf(theirs) || "no price"})`);
   };
   const cell = (row) => (value(row) === null ? uncompared(row) : money(value(row), currency(row)));
-  return { name: `price: ${shop.name}`, label: shop.name, numeric: true, value, cell };
+  return { name: `price: ${shop.name}`, label: shop.label, numeric: true, value, cell };
 }
 
 function differenceColumn(name, label, field, write) {

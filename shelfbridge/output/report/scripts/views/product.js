@@ -1,10 +1,11 @@
 // The open product: who sells it and at what price, its history, its variants and its links.
 
+import { answerTag } from "#answers";
 import { priceHistory } from "#charts/history";
 import { distinct, groupBy } from "#collections";
 import { detailsOf, everywhere, gapOf, ourShop, sharedByOurs } from "#data";
 import { h } from "#dom";
-import { money } from "#format";
+import { count, money } from "#format";
 import { shopName } from "#parts";
 import {
   facts,
@@ -42,7 +43,7 @@ export async function productPanel(product, state) {
     close,
     heading(product),
     gap && gapSection(product, gap),
-    offers.length > 1 && section("Who sells it", h("ul.found", offers.map(seller))),
+    offers.length > 1 && section("Who sells it", sellerList(offers)),
     history && section("Lowest price over time", history),
     variantPrices(offers[0].product),
     own.variants.length > 0 && section("Variants", variantTable(product, own.variants)),
@@ -77,8 +78,17 @@ function heading(product) {
   );
 }
 
-const seller = ({ product }) =>
-  h("li", productLine(product), h("div.aside", shopName(product.shop), h("b", priceOf(product))));
+function sellerList(offers) {
+  const ours = offers[0].product;
+  const items = offers.map(({ product }) => {
+    const line = productLine(
+      product,
+      ours.shop === ourShop && answerTag({ ours, theirs: product }),
+    );
+    return h("li", line, h("div.aside", shopName(product.shop), h("b", priceOf(product))));
+  });
+  return h("ul.found", items);
+}
 
 function gapSection(product, gap) {
   const alike = [gap.product, ...gap.similar].filter((other) => other !== product);
@@ -86,7 +96,7 @@ function gapSection(product, gap) {
     .slice(0, NEAR_DUPLICATES_SHOWN)
     .map((other, n) => [n > 0 && "; ", productLink(other)]);
   return section(
-    `Idea ${gap.rank} to stock`,
+    `Idea ${count(gap.rank)} to stock`,
     h("p", gap.reason),
     gap.similar.length > 0 && h("p.small", "Near-duplicates: ", links),
     h("p", carryLink(product, carriedAs(product).length > 0)),

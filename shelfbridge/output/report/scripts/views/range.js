@@ -98,7 +98,7 @@ export function typeList(selection) {
     selection.shops.map((shop) => column(shop, shop === ourShop ? "ours" : shop.name));
   const countColumn = (shop, name) => ({
     name: `products: ${name}`,
-    label: shop.name,
+    label: shop.label,
     numeric: true,
     value: (row) => row.products[shop.number].length,
     cell: ({ type, products }) => {
@@ -111,7 +111,7 @@ export function typeList(selection) {
   const medianColumn = (shop, name) =>
     moneyColumn(
       `median price: ${name}`,
-      `Median, ${shop.name}`,
+      `Median: ${shop.label}`,
       (row) => medianPrice(row.products[shop.number]),
       () => shop.currency,
     );

@@ -96,12 +96,17 @@ function side(product, own, other) {
   );
 }
 
-/** The text, with each word marked that `other` lacks. */
+/** The text, with each word marked that `other` lacks, even when run together with the next. */
 function marked(text, other) {
-  const known = new Set(folded(other).split(WORD));
+  const words = folded(other)
+    .split(WORD)
+    .filter((_, n) => n % 2);
+  const joined = words.join("");
+  const isKnown = (word) =>
+    words.includes(word) || (/^\p{L}{4}/u.test(word) && joined.includes(word));
   return text
     .split(WORD)
-    .map((part, n) => (n % 2 && !known.has(folded(part)) ? h("mark", part) : part));
+    .map((part, n) => (n % 2 && !isKnown(folded(part)) ? h("mark", part) : part));
 }
 
 function answered(rows, state, selection) {

@@ -56,7 +56,7 @@ export function gapList(selection) {
     ...productColumns((gap) => gap.product, alike),
     {
       name: "price",
-      label: "Sold by, at",
+      label: "Seller and price",
       numeric: true,
       value: (gap) => gap.product.price,
       cell: sellers,
@@ -85,7 +85,7 @@ export function gapList(selection) {
     title: "What to stock",
     label: "Ideas",
     noun: "idea",
-    hint: "Products in demand that fit our range, where we have neither the same thing nor a close substitute.",
+    hint: "Their products that fit our range, where we have neither the same thing nor a close substitute; the best first.",
     rows: gapsOf(selection),
     columns,
   };
