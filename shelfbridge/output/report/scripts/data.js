@@ -36,15 +36,20 @@ export const range = products
 /** For each product of ours, its variants' prices at the rivals that sell it. */
 export const sharedByOurs = groupBy(data.shared, (row) => row.ours);
 
-export const gapOf = (product) =>
-  data.gaps.find((gap) => gap.offers.includes(product) || gap.similar.includes(product));
+const ourMatch = new Map(data.shared.map((row) => [row.theirs, row.ours]));
+const gaps = new Map();
+for (const gap of data.gaps) {
+  for (const product of [...gap.similar, ...gap.offers]) gaps.set(product, gap);
+}
+
+export const gapOf = (product) => gaps.get(product);
 
 /** The product itself, and the same one in every other shop; ours first. */
 export function everywhere(product) {
-  const ours = data.shared.find((row) => row.theirs === product)?.ours ?? product;
+  const ours = ourMatch.get(product) ?? product;
   const theirs = sharedByOurs.get(ours)?.map((row) => row.theirs);
-  const offers = theirs ?? data.gaps.find((gap) => gap.offers.includes(product))?.offers ?? [];
-  return [...new Set([ours, ...offers])];
+  const offers = gapOf(product)?.offers.includes(product) ? gapOf(product).offers : [];
+  return [...new Set([ours, ...(theirs ?? offers)])];
 }
 
 /** A product's links, variants and price moves, which are unpacked only when they are needed. */

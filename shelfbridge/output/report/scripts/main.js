@@ -35,10 +35,16 @@ async function draw() {
   const state = currentState();
   if (!VIEWS.has(state.view)) state.view = "summary";
   main.ariaBusy = "true";
-  drawView(state);
+  if (!isCovered(state)) drawView(state);
   redraw($("#corrections"), correctionsBar());
   await drawPanel(state);
   main.ariaBusy = "false";
+}
+
+/** The view behind an open product stays as it is until that closes. */
+function isCovered(state) {
+  const behind = (of) => JSON.stringify({ ...of, open: undefined, carry: undefined });
+  return productAt(state.open) && behind(state) === behind(drawn);
 }
 
 function drawView(state) {

@@ -31,13 +31,10 @@ function position(product, rows) {
   const compared = rows.filter((row) => row.difference !== null);
   const worst = compared.reduce((a, b) => (b.relative > a.relative ? b : a), compared[0]);
   const offers = compared.filter((row) => row.variant === worst.variant);
-  const differs =
-    compared.some((row) => row.ourPrice !== worst.ourPrice) || isUneven(compared, offers);
   return {
     product,
     rows,
     offers,
-    variant: differs ? worst.variant : "",
     ourPrice: worst?.ourPrice ?? product.price,
     cheapest: worst?.price ?? null,
     average: worst ? rounded(mean(offers.map((offer) => offer.price)), 2) : null,
@@ -47,9 +44,14 @@ function position(product, rows) {
   };
 }
 
-/** Whether some variant has another price at a rival than the one shown. */
-const isUneven = (rows, offers) =>
-  rows.some((row) => !offers.some((o) => o.theirs === row.theirs && o.price === row.price));
+/** The variant that a row shows; empty if all of them have those prices. */
+export function variantOf({ rows, offers }) {
+  const isShown = (row) =>
+    offers.some(
+      (o) => o.theirs === row.theirs && o.price === row.price && o.ourPrice === row.ourPrice,
+    );
+  return rows.every((row) => row.difference === null || isShown(row)) ? "" : offers[0].variant;
+}
 
 /** For each rival, the products that it shares, and the `price_index` of `mix` over them. */
 export const priceIndexes = cached((selection) =>

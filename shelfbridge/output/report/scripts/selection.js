@@ -4,10 +4,16 @@ import { data, ourShop, range, rivals } from "#data";
 import { FILTERS } from "#state";
 
 let last = {};
+let unfiltered;
 
 /** The same object for as long as the filters stay, so that what follows from it can be cached. */
 export function selectionOf(state) {
-  const key = JSON.stringify(FILTERS.map((name) => state[name]));
+  const values = FILTERS.map((name) => state[name]);
+  if (!values.some(Boolean)) {
+    unfiltered ??= select({});
+    return unfiltered;
+  }
+  const key = JSON.stringify(values);
   if (key !== last.key) last = { key, selection: select(state) };
   return last.selection;
 }

@@ -28,14 +28,15 @@ const SWATCHES = {
 };
 
 export function segmentMix(by, state, selection) {
-  const stated = selection.products.filter((product) => product[by].length);
-  if (!stated.length) return notice(`None of these products states its ${by}.`);
   const totals = [];
-  for (const { shop } of stated) totals[shop.number] = (totals[shop.number] ?? 0) + 1;
+  for (const { shop, [by]: values } of selection.products) {
+    if (values.length) totals[shop.number] = (totals[shop.number] ?? 0) + 1;
+  }
+  if (!totals.length) return notice(`None of these products states its ${by}.`);
   const shops = selection.shops.filter((shop) => totals[shop.number]);
   const silent = selection.shops.filter((shop) => !shops.includes(shop)).map((shop) => shop.name);
 
-  const all = [...segmentsOf(stated, by)].map(([segment, products]) => {
+  const all = [...segmentsOf(selection.products, by)].map(([segment, products]) => {
     const shares = shops.map(({ number }) => products[number].length / totals[number]);
     return { segment, products, shares, largest: Math.max(...shares) };
   });

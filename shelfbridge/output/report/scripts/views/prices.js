@@ -6,7 +6,7 @@ import { rivals } from "#data";
 import { h } from "#dom";
 import { counted, listed, money, percent, signed } from "#format";
 import { hint, notice, shopName, tabBar, tabOf } from "#parts";
-import { POSITIONS, positionsOf, priceIndexes } from "#positions";
+import { POSITIONS, positionsOf, priceIndexes, variantOf } from "#positions";
 import { facts, moneyColumn, priceOf, productColumns } from "#products";
 import { viewAddress } from "#state";
 import { fileColumn, table } from "#table";
@@ -69,14 +69,14 @@ export function priceList(selection) {
   const only = selection.rivals.length > 1 ? undefined : "file";
   const details = (row) => [
     selection.rivals.length === 1 && facts(`Theirs: ${matchesOf(row)[0].title}`),
-    row.variant && facts(row.variant),
+    variantOf(row) && facts(variantOf(row)),
     row.offers.some((offer) => offer.unit) &&
       facts("Packs differ: their price is for our quantity"),
     matchesOf(row).map((theirs) => answerTag({ ours: row.product, theirs })),
   ];
   const columns = [
     ...productColumns((row) => row.product, details),
-    fileColumn("variant", (row) => row.variant),
+    fileColumn("variant", variantOf),
     fileColumn("rival", (row) =>
       matchesOf(row)
         .map((theirs) => theirs.shop.name)
