@@ -20,7 +20,7 @@ from shelfbridge.output.report.contents import Contents
 from shelfbridge.output.report.packing import by_row
 
 _QUESTIONS_PER_RIVAL = 50
-_MIN_DOUBT = 0.05
+_MIN_UNCERTAINTY = 0.05
 """A pair is not worth a person's time if the matcher is wrong about it less often."""
 _LINKS_PER_SHOP = 4
 _DESCRIPTION_CHARACTERS = 240
@@ -108,7 +108,7 @@ def question_table(contents: Contents) -> pd.DataFrame:
 
     def rows(shop: int, c: LinkedComparison) -> pd.DataFrame:
         asked = c.matches.questions
-        asked = asked[np.minimum(asked.scores, 1 - asked.scores) >= _MIN_DOUBT]
+        asked = asked[np.minimum(asked.scores, 1 - asked.scores) >= _MIN_UNCERTAINTY]
         asked = asked[c.ours.selected[asked.rows] | c.theirs.selected[asked.columns]]
         asked = asked[np.arange(len(asked.rows)) < _QUESTIONS_PER_RIVAL]
         ids = asked.to_frame(c.ours.shop, c.theirs.shop)

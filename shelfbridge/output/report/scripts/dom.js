@@ -37,7 +37,7 @@ export function redraw(container, ...children) {
 }
 
 export function focusKey(element = document.activeElement) {
-  return element.dataset.key ?? element.textContent;
+  return element.matches(FOCUSABLE) ? (element.dataset.key ?? element.textContent) : "";
 }
 
 export function refocus(container, key) {

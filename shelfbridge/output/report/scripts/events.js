@@ -19,7 +19,6 @@ export const KINDS = {
 export const snapshotDates = (shops) => distinct(shops.flatMap((shop) => shop.dates)).sort();
 
 const weekOf = new Map(snapshotDates(rivals).map((date) => [date, monday(date)]));
-const passing = cached((selection) => data.changes.filter((row) => selection.passes(row.product)));
 
 /** After `since`, and up to `until` if there is one. The page knows nothing before its start. */
 export function periodOf(state) {
@@ -39,10 +38,10 @@ export function changesIn(selection, period) {
   const seen = Object.fromEntries(
     Object.keys(KINDS).map((k) => [k, new Uint8Array(data.products.length)]),
   );
-  const rows = passing(selection);
+  const rows = data.changes;
   for (let n = rows.length - 1; n >= 0 && rows[n].date > period.since; n--) {
     const { kind, date, product } = rows[n];
-    if (!isIn(period, date) || seen[kind][product.number]) continue;
+    if (!isIn(period, date) || !selection.passes(product) || seen[kind][product.number]) continue;
     seen[kind][product.number] = 1;
     byKind[kind].push(rows[n]);
   }
@@ -52,9 +51,10 @@ export function changesIn(selection, period) {
 /** For launches and markdowns: the products of each week, by its Monday. */
 export const weeklyChanges = cached((selection) => {
   const weeks = { new: new Map(), price_cuts: new Map() };
-  for (const { kind, date, product } of passing(selection)) {
+  for (const { kind, date, product } of data.changes) {
+    if (!(kind in weeks && selection.passes(product))) continue;
     const [byWeek, week] = [weeks[kind], weekOf.get(date)];
-    byWeek?.set(week, (byWeek.get(week) ?? new Set()).add(product));
+    byWeek.set(week, (byWeek.get(week) ?? new Set()).add(product));
   }
   return weeks;
 });

@@ -28,9 +28,11 @@ export const positionsOf = cached((selection) => {
 
 /** The variant in which we are furthest above the cheapest rival stands for the product. */
 function position(product, rows) {
-  const compared = rows.filter((row) => row.difference !== null);
-  const worst = compared.reduce((a, b) => (b.relative > a.relative ? b : a), compared[0]);
-  const offers = compared.filter((row) => row.variant === worst.variant);
+  let worst;
+  for (const row of rows) {
+    if (row.difference !== null && !(row.relative <= worst?.relative)) worst = row;
+  }
+  const offers = rows.filter((row) => row.difference !== null && row.variant === worst.variant);
   return {
     product,
     rows,

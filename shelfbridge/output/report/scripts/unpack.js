@@ -2,7 +2,7 @@
 
 /** The facts of a packed element, and each of its tables as a list of rows. */
 export async function unpack(element) {
-  const stream = new Blob([bytesOf(element.textContent)]).stream();
+  const stream = new Response(bytesOf(element.textContent)).body;
   const json = await new Response(stream.pipeThrough(new DecompressionStream("gzip"))).json();
   const { tables, ...facts } = json;
   for (const [name, columns] of Object.entries(tables)) facts[name] = rowsOf(columns);
