@@ -15,7 +15,8 @@ const [PLAIN, BOLD, TEXT] = [0, 1, 2];
 const STYLES = `<styleSheet ${MAIN}><fonts><font/><font><b/></font></fonts>
 <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
 <borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
-<cellXfs><xf/><xf fontId="1" applyFont="1"/><xf numFmtId="49" applyNumberFormat="1"/></cellXfs></styleSheet>`;
+<cellXfs><xf/><xf fontId="1" applyFont="1"/><xf numFmtId="49" applyNumberFormat="1"/></cellXfs>
+<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`;
 
 /** From sheets of a `name` and `rows`, an iterator of lists of cells with the header first. */
 export function workbook(sheets) {
