@@ -19,9 +19,10 @@ from crawler.pages.dom import UNKNOWN_HOST, Page
 from crawler.pages.guards import UnreadableError, is_block_page, parse_html
 from crawler.pages.product_page import extract_product
 from crawler.pages.urls import web_url
-from crawler.pages.variants import merge_variant_pages
+from crawler.pages.variants import cheapest_first, variant_fields
+from crawler.variant_pages import base_title, merge_pages
 from dataset.errors import InputError
-from dataset.product import Product
+from dataset.product import Product, Variant
 
 MAX_PAGE_BYTES = 32 * 2**20
 
@@ -52,7 +53,7 @@ def read_saved_pages(paths: Iterable[Path]) -> SavedPages:
             read[path] = read_page(_content(path), _file_url(path))
         except UnreadableError as problem:
             pages.skipped[path] = str(problem)
-    groups: dict[str | None, list[Product]] = defaultdict(list)
+    other_pages: dict[str | None, dict[str, Product]] = defaultdict(dict)
     kept: dict[Path, Product] = {}
     # By id, so that of a product's variant pages the same one always lends it its id.
     for path, product in sorted(read.items(), key=lambda pair: pair[1].id):
@@ -60,14 +61,13 @@ def read_saved_pages(paths: Iterable[Path]) -> SavedPages:
         if product.id in ("", file_url):
             name = os.fsencode(path.name).decode(errors="replace")
             product = replace(product, id=file_url if name in index else name)
-        if unique := index.deduplicate(product, file_url):
-            kept[path] = unique
+        if unique := index.deduplicate(replace(product, title=base_title(product.title)), file_url):
+            kept[path] = replace(unique, title=product.title)
         else:
             pages.skipped[path] = "the same product as another page"
-        groups[index.id_at(file_url)].append(unique or product)
+            other_pages[index.id_at(file_url)][file_url] = product
     for path in filter(kept.__contains__, files):
-        own = kept[path]
-        whole = replace(merge_variant_pages(groups[own.id] or [own]), id=own.id, url=own.url)
+        whole = _merged(kept[path], other_pages[kept[path].id])
         pages.products[path] = _without_placeholders(index.resolved(whole))
     if not pages.products:
         cause = next((f"{path}: {why}" for path, why in pages.skipped.items()), "no .html files")
@@ -92,6 +92,22 @@ def read_page(content: bytes, file_url: str = UNKNOWN_HOST) -> Product:
     if product is None:
         raise UnreadableError("no product on this page")
     return product
+
+
+def _merged(own: Product, other_pages: dict[str, Product]) -> Product:
+    """As in a crawl, but a file's path is no lasting id, so variants are named by their options."""
+    merged = merge_pages(other_pages | {own.url: own})
+    if merged.variants == own.variants:
+        return own
+    named = cheapest_first(replace(v, id=_option_values(v)) for v in merged.variants)
+    variants = tuple({variant.id: variant for variant in named}.values())
+    return replace(own, **variant_fields(variants)) if len(variants) > 1 else own
+
+
+def _option_values(variant: Variant) -> str:
+    values = (option.split(": ", 1)[-1] for option in variant.options.split("; "))
+    name = variant.id.partition("#")[2] or " / ".join(values)
+    return name if variant.colour in name else f"{variant.colour} / {name}"
 
 
 def _file_url(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""A product's variants: from schema.org's groups and offers, and from a page for each."""
+"""A product's variants, from schema.org's groups and offers."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,7 +12,7 @@ from crawler.pages.structured_data import Item, first, of_type
 from dataset.normalize.barcodes import find_gtin
 from dataset.normalize.options import Option, variant_with
 from dataset.platforms.fields import dig
-from dataset.product import Product, Variant
+from dataset.product import Variant
 
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn")
 _OPTIONS = {"color", "size"}
@@ -89,18 +89,6 @@ def variant_fields(variants: tuple[Variant, ...]) -> dict[str, Any]:
     return fields | ({"available": any(stock)} if stock else {})
 
 
-def merge_variant_pages(pages: Iterable[Product]) -> Product:
-    """One product from all the pages that show it or one of its variants, in any order."""
-    ordered = sorted(pages, key=lambda page: (page.id, page.sku, page.title, repr(page)))
-    listed = [variant for page in ordered for variant in page.variants]
-    skus = {variant.sku for variant in listed if variant.sku}
-    own = [_as_variant(page) for page in ordered if not page.variants]
-    own = [variant for variant in own if variant.options or variant.sku not in skus]
-    distinct = {(v.options or v.sku or v.id, v.sku, v.gtin): v for v in reversed(listed + own)}
-    variants = cheapest_first(distinct.values())
-    return replace(ordered[0], **variant_fields(variants if listed or len(variants) > 1 else ()))
-
-
 def schema_gtin(items: list[Item]) -> str:
     return next(filter(None, (find_gtin(first(items, key)) for key in _GTINS)), "")
 
@@ -130,9 +118,3 @@ def _options_in_name(described: list[Item], title: str) -> list[Option]:
     """Shopify calls a variant "Oak Stool - Tall / Black"."""
     rest = first(described, "name").removeprefix(title).strip(" -–—,:|/")
     return [] if rest == "Default Title" else [("", value) for value in rest.split(" / ")]
-
-
-def _as_variant(page: Product) -> Variant:
-    shared = ("sku", "gtin", "price", "list_price", "available")
-    variant = variant_with([("Color", page.colour), ("Size", page.size)])
-    return replace(variant, **{name: getattr(page, name) for name in shared})

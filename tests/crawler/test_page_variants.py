@@ -1,16 +1,14 @@
 """Variants and schema.org's prices, on made-up pages."""
 
 import json
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from crawler.pages import macys
 from crawler.pages.guards import parse_html
 from crawler.pages.saved import read_saved_pages
-from crawler.pages.variants import merge_variant_pages
 from dataset.product import Variant
 from tests.support.pages import STOOL, URL, ld, read
 
@@ -112,24 +110,36 @@ def test_a_rating_may_bring_its_own_scale(written, rating):
     assert read(ld(STOOL | {"aggregateRating": {"ratingValue": written}})).rating == rating
 
 
-@given(st.permutations(MEMBERS), st.sampled_from([{}, {"isVariantOf": GROUP}]))
-def test_a_page_for_each_variant(members, more):
-    pages = [read(ld(m | more)) for m in members]
-    found = merge_variant_pages(pages + pages[:1])
-    assert (found.variants[0], len(found.variants), found.price) == (LOW, 3, 40)
+def saved_product(folder, items):
+    for n, item in enumerate(items):
+        (folder / f"{n}.html").write_text(f'<link rel="canonical" href="{URL}">{ld(item)}')
+    (found,) = read_saved_pages([folder]).products.values()
+    return found
+
+
+@pytest.mark.parametrize("members", list(permutations(MEMBERS)))
+@pytest.mark.parametrize("more", [{}, {"isVariantOf": GROUP}])
+def test_a_saved_page_for_each_variant(tmp_path, members, more):
+    found = saved_product(tmp_path, [m | more for m in (*members, members[0])])
+    low = LOW if more else replace(LOW, options="Colour: Oak; Size: Low")
+    assert (found.variants[0], len(found.variants), found.price) == (low, 3, 40)
     assert found.id == ("G7" if more else "S-Low")
 
 
-def test_saved_pages_that_share_a_canonical_url_are_variants(tmp_path):
-    for n, m in enumerate(MEMBERS):
-        (tmp_path / f"{n}.html").write_text(f'<link rel="canonical" href="{URL}">{ld(m)}')
-    (found,) = read_saved_pages([tmp_path]).products.values()
-    assert (found.id, len(found.variants)) == ("S-Low", 3)
+def test_saved_pages_whose_titles_differ_in_quantity_are_one_product(tmp_path):
+    items = [
+        {"@type": "Product", "name": f"Shampoo {size}", "offers": {"price": price}}
+        for size, price in [("1 l", 12), ("250 ml", 4)]
+    ]
+    found = saved_product(tmp_path, items)
+    assert [(v.id, v.price) for v in found.variants] == [("250 ml", 4), ("1 l", 12)]
+    assert (found.url, found.price) == (URL, 4)
 
 
-def test_one_page_seen_twice_has_no_variants():
-    page = read(ld(STOOL))
-    assert merge_variant_pages([page, page]) == page
+def test_one_page_saved_twice_has_no_variants(tmp_path):
+    once = saved_product(tmp_path, [STOOL])
+    assert saved_product(tmp_path, [STOOL, STOOL]) == once
+    assert not once.variants
 
 
 def test_macys_colours_have_their_own_prices():
