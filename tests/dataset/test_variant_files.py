@@ -293,3 +293,22 @@ def test_a_sale_that_is_over_does_not_count_however_its_dates_are_saved():
     merchant = "id,title,price,sale_price,sale_price_effective_date\n1,Tin,10,4,/2030-02-10\n"
     for text in (woocommerce, merchant):
         assert read_text(text, day=date(2030, 5, 1)).catalogue.products["price"].tolist() == [10]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("title", "titles"),
+    [
+        ("Steel kettle", {"7": "Steel kettle", "group:7": "Wool hat"}),
+        ("Wool hat", {"7": "Wool hat"}),
+    ],
+)
+def test_a_feeds_item_with_a_groups_id_is_its_parent_only_by_title(tmp_path, order, title, titles):
+    rows = [f"7,,{title},,30 USD", "8,7,Wool hat S,S,10 USD", "9,7,Wool hat M,M,12 USD"]
+    path = tmp_path / "feed.csv"
+    path.write_text(
+        "\n".join(["id,item_group_id,title,size,price,link", *(f"{row}," for row in rows[::order])])
+    )
+    shop = read_catalogue(path)
+    assert dict(zip(shop.ids, shop.products["title"], strict=True)) == titles
+    assert list(shop.variants["price"]) == [30, 10, 12][-len(titles) - 1 :]

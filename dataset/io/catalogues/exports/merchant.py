@@ -1,12 +1,13 @@
 """Google Merchant feeds. An XML feed's sub-attributes arrive spelled as in a text feed."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataset.columns import REQUIRED_COLUMNS, Columns
@@ -80,10 +81,35 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
     if "related" in table:
         typed |= _links(table, typed)
     if "variant_of" in table:
+        table = replace(table, columns=table.columns | {"variant_of": _group_ids(table, typed)})
         named = [(name.title(), typed[name]) for name in ("colour", "size") if name in typed]
         named += [(label, table.text(name)) for name, label in _OPTIONS.items() if name in table]
         typed |= variant_rows(table, typed, conversion.option_columns(len(table), named))
     return table, typed
+
+
+def _group_ids(table: Table, typed: Columns) -> pa.ChunkedArray:
+    """Shops number items and groups apart, so a group may have the id of an unrelated item.
+
+    That item is the group's parent only if a member's title has all the words of its own.
+    """
+    groups = table.text("variant_of")
+    rows = pa.table({"id": typed["id"], "group": groups, "title": typed["title"]})
+    namesakes = rows.filter(pc.and_(pc.equal(groups, ""), pc.is_in(rows["id"], groups.unique())))
+    members = defaultdict(list)
+    for row in rows.filter(pc.is_in(groups, namesakes["id"].unique())).to_pylist():
+        members[row["group"]].append(_words(row["title"]))
+    unrelated = [
+        row["id"]
+        for row in namesakes.to_pylist()
+        if not any(not title or _words(row["title"]) <= title for title in members[row["id"]])
+    ]
+    clashes = pc.is_in(groups, pa.array(unrelated, groups.type))
+    return pc.if_else(clashes, pc.replace_substring_regex(groups, "^.", r"group:\0"), groups)
+
+
+def _words(title: str) -> set[str]:
+    return set(re.findall(r"\w+", title.casefold()))
 
 
 def _single_values(table: Table) -> Columns:
