@@ -3,7 +3,7 @@
 import os
 from importlib.metadata import version
 
-from platformdirs import user_cache_path
+from dataset.location import cache_location
 
 BOT_NAME = "Shelfbridge"
 COMMANDS_MODULE = "crawler.parse"
@@ -19,7 +19,7 @@ DOWNLOADER_MIDDLEWARES = {
 }
 EXTENSIONS = {"crawler.summary.Progress": 0}
 LOG_LEVEL = "WARNING"
-HTTPCACHE_DIR = os.environ.get("SHELFBRIDGE_CACHE") or str(user_cache_path("shelfbridge"))
+HTTPCACHE_DIR = str(cache_location())
 
 # Politeness
 USER_AGENT = f"{BOT_NAME}/{version('shelfbridge')} (catalogue research crawler; obeys robots.txt)"

@@ -1,9 +1,8 @@
 """Defaults, and the environment variables that replace them. `--help` imports this module."""
 
-import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from dataset.location import cache_location
 
 DEFAULT_METHOD = "bridge"
 DEFAULT_SEEDS = 3
@@ -13,6 +12,6 @@ ENCODER_VARIABLE = "SHELFBRIDGE_ENCODER"
 
 def cache_folder() -> Path:
     """For what only saves time, and may be deleted."""
-    folder = Path(os.environ.get("SHELFBRIDGE_CACHE") or user_cache_path("shelfbridge"))
+    folder = cache_location()
     folder.mkdir(parents=True, exist_ok=True)
     return folder
