@@ -39,8 +39,8 @@ def self_trained(
 ) -> Floats:
     """The log-odds, averaged with those of a model that is fit to these shops alone.
 
-    A likely pair makes all its rivals non-matches, however alike they look. That model sees no
-    rivals, so it has to learn what tells them apart.
+    A likely pair makes all its competitors non-matches, however alike they look. That model sees
+    no competitors, so it has to learn what tells them apart.
     """
     log_odds = scored.scores
     same = one_to_one(scored, (log_odds > config.pseudo_label) & ~ruled_out)

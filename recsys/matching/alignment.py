@@ -10,6 +10,7 @@ from scipy import sparse
 
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.pairs import Pairs
+from recsys.matching.config import LikenessParameters
 from recsys.matching.ragged import explode, group_max, group_sum
 from recsys.matching.tokenized import TokenizedListings
 
@@ -20,20 +21,23 @@ class Alignment:
     `sides`, `places`, `terms` and `likeness` have an entry for each term in each side's title.
     """
 
-    def __init__(self, tokenized: TokenizedListings, pairs: Pairs) -> None:
-        self.tokenized, self.pairs = tokenized, pairs
+    def __init__(
+        self, tokenized: TokenizedListings, pairs: Pairs, config: LikenessParameters
+    ) -> None:
+        self.tokenized, self.pairs, self.config = tokenized, pairs, config
         self.own = np.concatenate([pairs.rows, pairs.columns])
         self.other = np.concatenate([pairs.columns, pairs.rows])
         self.sides, self.places = explode(tokenized.names.indptr, self.own)
         self.terms = tokenized.names.indices[self.places].astype(np.int64)
-        self.likeness = counterparts(tokenized, self.terms, self.other[self.sides])
+        self.likeness = counterparts(tokenized, self.terms, self.other[self.sides], config)
         self.missing = 1 - self.likeness
 
     @cached_property
     def described(self) -> Mask:
         """Whether a term that the other's title lacks is in its description, by its beginning."""
         tokenized = self.tokenized
-        asked = np.flatnonzero((self.missing > 0.3) & (tokenized.spellings.lengths[self.terms] > 2))
+        is_long = tokenized.spellings.lengths[self.terms] > 2
+        asked = np.flatnonzero((self.missing > self.config.min_missing) & is_long)
         stems = np.array([term[:5] for term in tokenized.terms], object)[self.terms[asked]]
         described = np.zeros(len(self.terms), bool)
         described[asked] = within(tokenized.descriptions[self.other[self.sides[asked]]], stems)
@@ -50,7 +54,9 @@ class Alignment:
         return highest.reshape(2, -1)
 
 
-def counterparts(tokenized: TokenizedListings, terms: Ints, listings: Ints) -> Floats:
+def counterparts(
+    tokenized: TokenizedListings, terms: Ints, listings: Ints, config: LikenessParameters
+) -> Floats:
     """How nearly each listing has the term: 1 for the term itself, down to 0 for nothing like it.
 
     Between lie abbreviations, other endings, typing errors, other units and other spacing.
@@ -58,12 +64,13 @@ def counterparts(tokenized: TokenizedListings, terms: Ints, listings: Ints) -> F
     likeness = (cells(tokenized.offered, listings, terms) > 0).astype(float)
     is_number = tokenized.is_number[terms]
     for compare, kind, shortest, inside in (
-        (_like_words, ~is_number, 4, 0.9),
-        (_like_numbers, is_number, 3, 0.5),
+        (_like_words, ~is_number, 4, config.embedded_word),
+        (_like_numbers, is_number, 3, config.embedded_number),
     ):
         absent = np.flatnonzero((likeness == 0) & kind)
         owners, places = explode(tokenized.stated.indptr, listings[absent])
-        alike, degrees = compare(tokenized, terms[absent][owners], tokenized.stated.indices[places])
+        ours, theirs = terms[absent][owners], tokenized.stated.indices[places]
+        alike, degrees = compare(tokenized, ours, theirs, config)
         likeness[absent] = group_max(owners[alike], degrees, len(absent))
         long = absent[tokenized.spellings.lengths[terms[absent]] >= shortest]
         found = long[within(tokenized.run_together[listings[long]], tokenized.terms[terms[long]])]
@@ -80,7 +87,7 @@ def within(texts: NDArray[Any], parts: NDArray[Any]) -> Mask:
 
 
 def _like_words(
-    tokenized: TokenizedListings, ours: Ints, theirs: NDArray[Any]
+    tokenized: TokenizedListings, ours: Ints, theirs: NDArray[Any], config: LikenessParameters
 ) -> tuple[Ints, Floats]:
     spellings = tokenized.spellings
     first, last = spellings.forwards[:, 0].copy(), spellings.backwards[:, 0].copy()
@@ -90,21 +97,21 @@ def _like_words(
     lengths = spellings.lengths[ours], spellings.lengths[theirs]
     shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
     kinds = [
-        ((prefix == shorter) & (shorter >= 3), 0.9),  # cut short
-        ((prefix + suffix >= longer - 1) & (longer >= 5), 0.85),  # one letter off
-        ((prefix >= 4) & (prefix >= shorter - 2), 0.8),  # another ending
-        ((prefix + suffix == shorter) & (shorter >= 3), 0.7),  # contracted
-        ((prefix >= 3) & (prefix >= shorter - 1) | (prefix >= 5), 0.6),  # one stem
-        ((prefix == shorter) & (longer > shorter + 1), 0.4),  # an initial
+        ((prefix == shorter) & (shorter >= 3), config.truncated),
+        ((prefix + suffix >= longer - 1) & (longer >= 5), config.misspelt),
+        ((prefix >= 4) & (prefix >= shorter - 2), config.inflected),
+        ((prefix + suffix == shorter) & (shorter >= 3), config.contracted),
+        ((prefix >= 3) & (prefix >= shorter - 1) | (prefix >= 5), config.same_stem),
+        ((prefix == shorter) & (longer > shorter + 1), config.initial),
     ]
     return alike, np.select([kind for kind, _ in kinds], [degree for _, degree in kinds])
 
 
 def _like_numbers(
-    tokenized: TokenizedListings, ours: Ints, theirs: NDArray[Any]
+    tokenized: TokenizedListings, ours: Ints, theirs: NDArray[Any], config: LikenessParameters
 ) -> tuple[Ints, Floats]:
     """Equal, or a thousand times apart, as litres and millilitres are."""
     scale = np.log10(tokenized.numbers + 1e-12)
     apart = np.abs(scale[ours] - scale[theirs])
     alike = np.flatnonzero((apart < 1e-9) | (np.abs(apart - 3) < 1e-9))
-    return alike, np.full(len(alike), 0.9)
+    return alike, np.full(len(alike), config.rescaled)

@@ -1,4 +1,4 @@
-"""Choosing among rival pairs, since a listing is at most one other."""
+"""Choosing among competing pairs, since a listing is at most one other."""
 
 import numpy as np
 

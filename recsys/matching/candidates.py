@@ -15,7 +15,7 @@ from recsys.core.pairs import Pairs, pair_keys
 from recsys.core.similarity import paired_products
 from recsys.matching.alignment import Alignment
 from recsys.matching.config import MatchingParameters
-from recsys.matching.context import MIN_PRICED, context_features, price_gaps
+from recsys.matching.context import context_features, price_gaps
 from recsys.matching.features import as_table, pair_features
 from recsys.matching.identifiers import Identifier, barcodes, skus
 from recsys.matching.listings import Listings
@@ -37,6 +37,7 @@ class Candidates:
     duplicates: Ints
     barcode: Identifier
     sku: Identifier
+    config: MatchingParameters
 
     @classmethod
     def of(
@@ -72,8 +73,8 @@ class Candidates:
             ]
         )
         sure = (margins[0].min(axis=0) > 0.05) & (cosines[0] > 0.5)
-        ratios = _price_ratios(listings, pairs, sure)
-        gaps = price_gaps(ratios, sure)
+        ratios = _price_ratios(listings, pairs, sure, config.context.min_priced)
+        gaps = price_gaps(ratios, sure, config.context)
         overall = {
             "terms": cosines[0],
             "run_together": cosines[1],
@@ -84,13 +85,21 @@ class Candidates:
         }
         tables, swapped = [], []
         for block in np.array_split(np.arange(len(rows)), len(rows) // _BLOCK_PAIRS + 1):
-            features = pair_features(Alignment(listings.tokenized, pairs[block]))
+            features = pair_features(Alignment(listings.tokenized, pairs[block], config.likeness))
             features |= {name: values[..., block] for name, values in overall.items()}
             swapped.append(np.greater(*features["missing_share"]))
             tables.append(as_table(features, swapped[-1]))
         table = pd.concat(tables, ignore_index=True)
         return cls(
-            listings, pairs, table, np.concatenate(swapped), ratios, duplicates, barcode, sku
+            listings,
+            pairs,
+            table,
+            np.concatenate(swapped),
+            ratios,
+            duplicates,
+            barcode,
+            sku,
+            config,
         )
 
     def __getitem__(self, kept: Mask) -> "Candidates":
@@ -104,7 +113,7 @@ class Candidates:
 
     @cached_property
     def alignment(self) -> Alignment:
-        return Alignment(self.listings.tokenized, self.pairs)
+        return Alignment(self.listings.tokenized, self.pairs, self.config.likeness)
 
     @cached_property
     def products(self) -> Pairs:
@@ -121,7 +130,9 @@ class Candidates:
 
     def in_context(self, log_odds: Floats) -> pd.DataFrame:
         """`features`, and those that follow from a first scoring."""
-        context = context_features(self.alignment, log_odds, self.duplicates, self.price_ratios)
+        context = context_features(
+            self.alignment, log_odds, self.duplicates, self.price_ratios, self.config.context
+        )
         return pd.concat([self.features, as_table(context, self.swapped)], axis=1)
 
 
@@ -140,10 +151,10 @@ def _similar(views: list[sparse.csr_array], left_count: int, config: MatchingPar
     return Pairs(rows, columns, cosines)[cosines >= least].top_both_ways(config.candidates)
 
 
-def _price_ratios(listings: Listings, pairs: Pairs, sure: Mask) -> Floats:
+def _price_ratios(listings: Listings, pairs: Pairs, sure: Mask, min_priced: int) -> Floats:
     """Prices in two currencies count once enough sure pairs show the rate between them."""
     ratios, currencies = listings.price_ratios(pairs), listings.table["currency"].array
-    if np.count_nonzero(sure & ~np.isnan(ratios)) >= MIN_PRICED:
+    if np.count_nonzero(sure & ~np.isnan(ratios)) >= min_priced:
         return ratios
     ours, theirs = currencies.take(pairs.rows), currencies.take(pairs.columns)
     return np.where((ours == theirs) | (ours == "") | (theirs == ""), ratios, np.nan)

@@ -85,7 +85,8 @@ def _brands(alignment: Alignment) -> Named:
     tokenized = alignment.tokenized
     sides, places = explode(tokenized.brand_terms.indptr, alignment.own)
     terms = tokenized.brand_terms.indices[places].astype(np.int64)
-    named = alignment.peak(counterparts(tokenized, terms, alignment.other[sides]), sides)
+    likeness = counterparts(tokenized, terms, alignment.other[sides], alignment.config)
+    named = alignment.peak(likeness, sides)
     # A brand that the other shop never names may be a distributor, or a word for "unknown".
     yield "brand_named", named
     yield "brand_missing", alignment.peak(tokenized.in_both_shops[terms], sides) * (1 - named)
@@ -192,6 +193,7 @@ def _sizes(alignment: Alignment) -> Named:
     terms = tokenized.size_terms.indices[places].astype(np.int64)
     telling = tokenized.is_number[terms] & (tokenized.numbers[terms] != 1)
     sides, terms = sides[telling], terms[telling]
-    found = alignment.peak(counterparts(tokenized, terms, alignment.other[sides]) > 0.6, sides)
+    likeness = counterparts(tokenized, terms, alignment.other[sides], alignment.config)
+    found = alignment.peak(likeness > 0.6, sides)
     yield "size_found", found
     yield "size_missing", alignment.peak(np.ones(len(sides)), sides) - found

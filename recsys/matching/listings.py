@@ -59,7 +59,7 @@ class Listings:
         return offsets_of(self.variants["listing"].to_numpy(), len(self.table))
 
     def duplicates(self, max_repeats: int) -> Ints:
-        """One number for the few listings of a shop that read alike. They are not rivals."""
+        """One number for the few listings of a shop that read alike. They do not compete."""
         texts, _ = pd.factorize(self.tokenized.run_together)
         groups = 2 * texts + self.table["shop"].to_numpy()
         few = np.bincount(groups)[groups] <= max_repeats

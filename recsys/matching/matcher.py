@@ -85,7 +85,7 @@ def match(
 
 
 def _assigned(scores: Scores, config: MatchingParameters) -> tuple[Floats, NDArray[np.object_]]:
-    """The probabilities and reasons, with zero for each pair that a rival has beaten."""
+    """The probabilities and reasons, with zero for each pair that a competitor has beaten."""
     candidates, probabilities, reasons = (
         scores.candidates,
         scores.probabilities,

@@ -46,7 +46,7 @@ class Model:
     first: Network
     """Scores a pair by itself."""
     second: Network
-    """Scores it again, given its rivals and the shops' habits, which follow from `first`."""
+    """Scores it again, given the competitors and systematic differences that `first` shows."""
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:

@@ -37,17 +37,17 @@ class Objection(NamedTuple):
 def objections(
     candidates: Candidates, plausible: Mask, sure: Mask, config: MatchingParameters
 ) -> Iterator[Objection]:
-    """Of the `plausible` pairs. What the `sure` ones often show is a habit, and no objection."""
+    """Of the `plausible` pairs. What the `sure` ones often show is systematic: no objection."""
     features, listings, pairs = candidates.features, candidates.listings, candidates.pairs
     ends = np.array([pairs.rows, pairs.columns])
 
     def sides(name: str, above: float = 0.5) -> Mask:
         return above < features[[f"{name}_a", f"{name}_b"]].to_numpy().T
 
-    def unless_habitual(found: Mask) -> Mask:
+    def unless_systematic(found: Mask) -> Mask:
         anchors = np.count_nonzero(sure)
         usual = np.count_nonzero(found & sure) >= max(
-            config.habitual * anchors, config.min_anchors / 2
+            config.systematic_share * anchors, config.min_anchors / 2
         )
         return found & (not usual)
 
@@ -93,12 +93,12 @@ def objections(
     sibling = compared(
         "title", _are_siblings, plausible & ends_otherwise & ~_either(sides("code_equal"))
     )
-    yield Objection("the model codes differ", unless_habitual(sibling), False)
+    yield Objection("the model codes differ", unless_systematic(sibling), False)
     renumbered = _both(sides("number_differs", 0.3)) & ~_either(sides("code_equal"))
-    yield Objection("the model numbers differ", unless_habitual(renumbered), False)
+    yield Objection("the model numbers differ", unless_systematic(renumbered), False)
     swapped = _one_mark_differs(candidates.alignment) & ~one_model
-    yield Objection("a number or letter differs", unless_habitual(swapped), False)
-    unlike = (other_brand & ~shop_name) | unless_habitual(other_brand & shop_name & (named < 1))
+    yield Objection("a number or letter differs", unless_systematic(swapped), False)
+    unlike = (other_brand & ~shop_name) | unless_systematic(other_brand & shop_name & (named < 1))
     yield Objection("the brands differ", unlike & (named < 1), False)
     yield Objection("the barcodes differ", candidates.barcode.differs(pairs), False)
     if identifies(candidates.sku, pairs, sure):

@@ -18,15 +18,12 @@ from recsys.matching.model import Model, probability
 from recsys.matching.ragged import best_competitor
 from recsys.matching.rules import identifies, objections
 
-_PLAUSIBLE = -4.0
-"""Log-odds below which a pair is not worth a rule's time."""
-
 
 @dataclass(frozen=True)
 class Scores:
     candidates: Candidates
     probabilities: Floats
-    """Of each candidate pair, before one of its rivals is chosen."""
+    """Of each candidate pair, before it or a competitor is chosen."""
     reasons: NDArray[np.object_]
     is_settled: Mask
     """By an answer or a barcode."""
@@ -46,28 +43,29 @@ class Scores:
         pairs, labels = candidates.pairs, candidates.labels(answers)
         answered, barcoded = ~np.isnan(labels), candidates.barcode.agrees(pairs)
 
-        features = candidates.in_context(np.where(barcoded, 5, first[kept]))
+        features = candidates.in_context(np.where(barcoded, config.barcode_log_odds, first[kept]))
         log_odds = model.second.log_odds(features)
         equal = _read_alike(candidates)
         sure = one_to_one(replace(pairs, scores=log_odds), log_odds > 0)
         identified = equal | barcoded | candidates.sku.agrees(pairs)
-        against = list(objections(candidates, (log_odds > _PLAUSIBLE) | identified, sure, config))
+        plausible = (log_odds > config.min_plausible) | identified
+        against = list(objections(candidates, plausible, sure, config))
         ruled_out = np.any([o.pairs for o in against if o.decisive], axis=0) & ~barcoded
         log_odds = log_odds + prior_shift(replace(pairs, scores=log_odds), ruled_out, config)
         log_odds = self_trained(features, replace(pairs, scores=log_odds), ruled_out, config)
         examples = _with_barcodes(labels, candidates, log_odds, sure, config)
         log_odds = refitted(features, candidates.alignment, log_odds, examples, config)
 
-        probabilities, reasons = probability(log_odds), _reasons(candidates)
+        probabilities, reasons = probability(log_odds), _reasons(candidates, config)
         same_sku = candidates.sku.agrees(pairs) & (pairs.scores > config.min_sku_similarity)
         probabilities[equal] = probabilities[equal].clip(min=config.equal_titles)
         probabilities[same_sku], reasons[same_sku] = (
-            1 - (1 - probabilities[same_sku]) / 20,
+            1 - (1 - probabilities[same_sku]) / config.sku_evidence,
             "same SKU",
         )
         # A barcode that a shop uses twice may be a slip, so the rules still apply to it.
         probabilities[barcoded], reasons[barcoded] = (
-            1 - (1 - probabilities[barcoded]) / 100,
+            1 - (1 - probabilities[barcoded]) / config.barcode_evidence,
             "same barcode",
         )
         certain = candidates.barcode.agrees(pairs, uniquely=True)
@@ -97,7 +95,8 @@ def _with_barcodes(
     if not identifies(barcode, pairs, sure):
         return labels
     agrees = barcode.agrees(pairs)
-    decided = np.flatnonzero((agrees | barcode.differs(pairs)) & np.isnan(labels) & (log_odds > -4))
+    is_open = np.isnan(labels) & (log_odds > config.min_plausible)
+    decided = np.flatnonzero((agrees | barcode.differs(pairs)) & is_open)
     room = max(config.max_labels - np.count_nonzero(~np.isnan(labels)), 0)
     chosen = np.random.default_rng(0).permutation(decided)[:room]
     labels = labels.copy()
@@ -106,7 +105,7 @@ def _with_barcodes(
 
 
 def _read_alike(candidates: Candidates) -> Mask:
-    """Whether two titles have the same terms, colours apart, and no rival has them too."""
+    """Whether two titles have the same terms, colours apart, and no competitor has them too."""
     alignment, ends = candidates.alignment, candidates.duplicates
     terms = alignment.total(np.ones(len(alignment.terms)))
     is_colour = pd.Index(alignment.tokenized.terms).isin(COLOURS)[alignment.terms]
@@ -118,23 +117,25 @@ def _read_alike(candidates: Candidates) -> Mask:
     )
 
 
-def _reasons(candidates: Candidates) -> NDArray[np.object_]:
+def _reasons(candidates: Candidates, config: MatchingParameters) -> NDArray[np.object_]:
     features: pd.DataFrame = candidates.features
 
     def either(name: str) -> Floats:
         return np.maximum(features[f"{name}_a"], features[f"{name}_b"])
 
+    little = config.same_title_missing
     reasons = np.select(
-        [either("missing_share") < 0.05, features["missing_share_a"] < 0.05],
+        [either("missing_share") < little, features["missing_share_a"] < little],
         ["same title", "one title is within the other"],
         "similar title",
     ).astype(object)
     for fact, holds in {
-        "same model code": either("code_stated") > 0.3,
+        "same model code": either("code_stated") > config.same_code_likeness,
         "same brand": either("brand_named") == 1,
         "same size": (either("quantity_agrees") + either("size_found") > 0)
         & (features["quantity_differs_both"] == 0),
-        "close price": (features["priced"] > 0) & (features["price_gap"] ** 2 < 0.1),
+        "close price": (features["priced"] > 0)
+        & (features["price_gap"] ** 2 < config.close_price_gap),
     }.items():
         reasons[np.asarray(holds)] += f", {fact}"
     return reasons
