@@ -90,9 +90,11 @@ def test_shops_with_nothing_in_common_get_no_links():
 
 
 def test_a_reason_names_words_neighbours_and_popularity():
-    ours = catalogue({"id": "tent", "title": "Alpine tent"}, {"id": "mug", "title": "Tea mug"})
+    ours = catalogue(
+        {"id": "tent", "title": "Alpine tent", "brand": "Firn"}, {"id": "mug", "title": "Tea mug"}
+    )
     theirs = catalogue(
-        {"id": "dome", "title": "Dome tents"},
+        {"id": "dome", "title": "Dome tents", "brand": "Moss"},
         {"id": "pegs", "title": "Steel pegs", "related": ["dome"]},
         *({"id": n, "title": f"Rope {n}", "related": ["pegs"]} for n in range(6)),
     )
