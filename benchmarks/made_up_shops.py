@@ -1,7 +1,7 @@
 """Pairs of made-up shops that sell some of the same products, each in its own words.
 
 Products come in families, whose members differ in one respect: a scent, a size, a pack count, a
-colour, a year, an edition, or a digit or letter of the model code. Each shop has habits of its
+colour, a year, an edition, or a digit or letter of the model code. Each shop has conventions of its
 own, drawn at random. The language is made up too.
 """
 
@@ -124,7 +124,7 @@ class Market:
 
 
 class Shop:
-    """A shop's habits of wording, each as the share of its listings that show it."""
+    """A shop's conventions of wording, each as the share of its listings that show it."""
 
     def __init__(self, market: Market, rng: Random) -> None:
         self.market = market
