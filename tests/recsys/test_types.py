@@ -109,6 +109,41 @@ def test_a_category_that_its_parent_lists_needs_no_parent():
     }
 
 
+def described(noun, description, categories=(), count=20):
+    return [
+        product | {"id": f"{noun} {number}", "description": description}
+        for number, product in enumerate(products("Apron", categories, count, noun))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [("Pointed, on a rubber sole.", "Footwear"), ("Moves water fast, with a filter.", "Pumps")],
+)
+def test_a_style_joins_our_broad_type_unless_it_is_another_thing(description, expected):
+    shoes = [p for n in ("Loafer", "Brogue") for p in described(n, "Welted sole.", ["Footwear"])]
+    rival = catalogue(*products("Kettle"), *described("Pump", description))
+    assert types_by_kind(our_shop(*shoes), rival)["Pump"] == {expected}
+
+
+@pytest.mark.parametrize(
+    ("count", "our_totes", "expected"), [(4, 0, "Bags"), (20, 0, "Clutches"), (4, 9, "Clutches")]
+)
+def test_fragments_of_a_type_that_we_lack_are_merged(count, our_totes, expected):
+    rival = catalogue(
+        *products("Kettle", count=40),
+        *described("Clutch", "Suede, with a zip and a chain.", ["Clutches"], count),
+        *described("Satchel", "Canvas, with a zip and buckles.", ["Satchels"], count),
+    )
+    ours = our_shop(*described("Tote", "Jute shopper.", ["Totes"], our_totes))
+    assert types_by_kind(ours, rival)["Clutch"] == {expected}
+
+
+def test_a_type_that_descriptions_call_by_our_name_is_ours():
+    rival = catalogue(*products("Toaster"), *described("Jug", "This kettle boils water fast."))
+    assert types_by_kind(our_shop(), rival)["Jug"] == {"Kettles"}
+
+
 def test_a_tiny_shop_is_typed_by_head_nouns():
     titles = ["Oak Dining Table", "Pine Wardrobe", "Oak Coffee Table", "4711"]
     shop = catalogue(*({"id": str(row), "title": title} for row, title in enumerate(titles)))

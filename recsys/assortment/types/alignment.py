@@ -99,7 +99,38 @@ class Sample:
         sizes = self.products["weight"].groupby(clusters).sum()
         clusters = clusters[(clusters.map(sizes) >= min_products) & (types[clusters.index] == "")]
         found = clusters.map(names(self.products, clusters, self.config))
-        return self._confirmed(types.mask(types == "", found).fillna(""), types == "")
+        named = types.mask(types == "", found).fillna("")
+        return self._confirmed(named.replace(self._synonyms(types, found)), types == "")
+
+    def _synonyms(self, types: pd.Series, found: pd.Series) -> dict[str, str]:
+        """The new types that are the type of ours that fits them best, under another name."""
+        ours = types.where(self.products["shop"] == 0, "")
+        found = found[(found != "") & ~found.isin(ours)]
+        if found.empty or (ours == "").all():
+            return {}
+        best = self._evidence(ours).scores.groupby(found).mean()
+        fitting = best.idxmax(axis=1)[best.max(axis=1) >= self.config.min_score]
+        return {
+            str(name): str(home)
+            for name, home in fitting.items()
+            if self._is_described_as(found == name, str(home))
+            or self._shares_head(found == name, ours == home)
+        }
+
+    def _is_described_as(self, members: pd.Series, name: str) -> bool:
+        """As `Crews` are, if their descriptions call them socks."""
+        group = self.products.loc[members.index[members]]
+        noun = rf"(?i)\b{re.escape(name.removesuffix('s'))}s?\b"
+        calls = group["description"].str.contains(noun) & ~group["title"].str.contains(noun)
+        return calls.mean() >= self.config.consensus
+
+    def _shares_head(self, members: pd.Series, home: pd.Series) -> bool:
+        """One wallet among our `Bags` is enough, if the shops write differently."""
+        heads, is_ours = self.products["head"], self.products["shop"] == 0
+        head = heads[members.index[members]].mode()[0]
+        uses = (heads == head) & (head != "")
+        least = self.config.min_rate * self._likeness**2 * uses[~is_ours].mean()
+        return (uses & home)[is_ours].mean() > least
 
     def _absorbing(self, types: pd.Series, clusters: pd.Series) -> pd.Series:
         """A cluster joins a known type if it is much like the rivals' products of that type.

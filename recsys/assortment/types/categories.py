@@ -74,9 +74,9 @@ def _shortened(listed: pd.DataFrame, config: TypeConfig) -> pd.Series:
 
 
 def _repeats_parent(name: str) -> bool:
-    """As in `Belts & braces > Belts`."""
+    """As in `Belts & braces > Belts` and `Belts > Woven belts`."""
     parent, _, leaf = name.rpartition(CATEGORY_SEPARATOR)
-    return name_key(leaf) in map(name_key, kinds(parent))
+    return not {name_key(leaf), name_key(leaf.split()[-1])}.isdisjoint(map(name_key, kinds(parent)))
 
 
 def _in_title(listed: pd.DataFrame) -> pd.Series:

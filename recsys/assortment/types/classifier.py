@@ -15,6 +15,7 @@ from recsys.assortment.types.categories import category_types, is_code
 from recsys.assortment.types.config import TypeConfig
 from recsys.assortment.types.corrections import Corrections
 from recsys.assortment.types.head_nouns import HeadNouns, without_strays
+from recsys.assortment.types.hypernyms import with_hypernyms
 from recsys.assortment.types.names import name_key
 from recsys.assortment.types.ridge import best_types
 from recsys.assortment.types.titles import (
@@ -54,7 +55,8 @@ def classify(
     sample = Sample.of(products, terms, rows, encoder, config)
 
     listed = _by_category(products, corrected, sample, rows)
-    types = _by_text(products, terms, listed, sample, rows).replace("", UNKNOWN)
+    types = _by_text(products, terms, listed, sample, rows)
+    types = with_hypernyms(products, terms, types, listed, config).replace("", UNKNOWN)
     corrected = corrected.mask(corrected == "", corrections.renamed(types))
     types = _in_one_spelling(corrected.mask(corrected == "", types))
     sources = {"correction": corrected != "", "category": listed != "", "text": types != UNKNOWN}

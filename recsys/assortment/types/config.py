@@ -65,6 +65,8 @@ class TypeConfig(Parameters):
     min_products: int = Field(3, description="The fewest products of a type that no category gives")
     name_share: float = Field(0.5, description="Share of a type's titles that its name must fit")
     compound_share: float = Field(0.85, description="Share of titles that makes two words a name")
+    max_fragment: int = Field(10, description="The most products of a type that joins its hypernym")
+    min_relatedness: float = Field(1, description="Its similarity to that, beside 1 for the rest")
     small_range: int = Field(100, description="The most products that count as a small range")
 
     def for_small_ranges(self) -> Self:

@@ -94,9 +94,20 @@ VAGUE_NOUNS = _listed(
 _SYNONYMS = (
     "trousers pants, jumper sweater, trainers sneakers, tee tshirt, knits knitwear, "
     "pyjamas pajamas, jewellery jewelry, dungarees overalls, rucksack backpack, couch sofa, "
-    "tv television, tvs television, fridge refrigerator, "
+    "tv television, tvs television, footwear shoes, fridge refrigerator, "
     "nappy diaper, torch flashlight, pushchair stroller, "
     "moisturiser moisturizer, organiser organizer, bike bicycle, tyre tire, creme cream"
 )
 SYNONYMS = dict(pair.split() for pair in _listed(_SYNONYMS))
 """British and American words for one thing, and short forms."""
+
+_HYPONYMS = {
+    "Bags": "bag, handbag, backpack, briefcase, clutch, crossbody, duffel, duffle, holdall, "
+    "pouch, purse, satchel, tote, wallet",
+    "Shoes": "shoe, ballerina, brogue, clog, derby, espadrille, flat, flatform, heel, loafer, "
+    "moccasin, mule, oxford, plimsoll, pump, slingback, slip-on, sneaker, stiletto, wedge",
+    "Pants": "pants, capri, chino, culotte, jogger, palazzo, slacks, sweatpants, trackpants",
+    "Hats": "hat, beanie, beret, cap, fedora, snapback, trilby",
+}
+HYPERNYMS = {noun: name for name, nouns in _HYPONYMS.items() for noun in _listed(nouns)}
+"""The type of which a head noun is one style, where the two words look nothing alike."""
