@@ -2,7 +2,7 @@
 
     python -m benchmarks.openings CATALOGUE... [--seeds 0 1 2] [--encoder none]
 
-The shops are those of `benchmarks.types`. A type of `mix` stands for what most of the rival's
+The shops are those of `benchmarks.classification`. A type of `mix` stands for what most of the rival's
 products in it really are, and `mix` has two rows more than there are types to find.
 """
 
@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 import shelfbridge
+from benchmarks.classification import Split, split
 from benchmarks.gaps import TOP
-from benchmarks.types import Split, split
 from recsys.assortment.mix import mix_table
 from recsys.assortment.rivals import merged_gaps
 from shelfbridge.api.shops import Shops

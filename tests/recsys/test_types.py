@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 
-from benchmarks.types import split
+from benchmarks.classification import split
 from recsys.assortment.types import UNKNOWN, TypeConfig, classify
 from recsys.assortment.types.names import capitalised, name_key, plural
 from recsys.assortment.types.titles import head_nouns

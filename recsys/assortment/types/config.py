@@ -1,4 +1,4 @@
-"""The tuned constants of `classify`. `python -m benchmarks.types` scores and fits them."""
+"""The tuned constants of `classify`. `python -m benchmarks.classification` scores and fits them."""
 
 import math
 from typing import Self
