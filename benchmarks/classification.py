@@ -1,6 +1,7 @@
 """How well `classify` places a rival's products, and tells the types that we do not sell.
 
-    python -m benchmarks.classification CATALOGUE... [--seeds 0 1 2] [--encoder none] [--set NAME=VALUE]
+    python -m benchmarks.classification CATALOGUE... [--seeds 0 1 2] [--encoder none]
+        [--set NAME=VALUE]
 
 Each catalogue's first category must be the true type. A seed deals its products to two shops and
 takes a fifth of the types out of ours. The rival has either no categories, or two for each type

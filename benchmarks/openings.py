@@ -2,8 +2,8 @@
 
     python -m benchmarks.openings CATALOGUE... [--seeds 0 1 2] [--encoder none]
 
-The shops are those of `benchmarks.classification`. A type of `mix` stands for what most of the rival's
-products in it really are, and `mix` has two rows more than there are types to find.
+The shops are those of `benchmarks.classification`. A type of `mix` stands for what most of the
+rival's products in it really are, and `mix` has two rows more than there are types to find.
 """
 
 import argparse
