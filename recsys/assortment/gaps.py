@@ -13,7 +13,7 @@ from recsys.assortment.mix import type_openings
 from recsys.assortment.ranges import Range
 from recsys.assortment.terms import term_openings, title_terms
 from recsys.core.arrays import Floats, Ints, Mask
-from recsys.core.similarity import normalize_sparse, paired_products
+from recsys.core.similarity import normalize_sparse
 from recsys.core.text import cosine_tf_idf
 
 _MEDIAN = 0.5
@@ -103,7 +103,11 @@ def _typicality(owner: Range) -> Floats:
     types = np.asarray(pd.factorize(owner.types)[0], np.int64)
     rows, titles = np.arange(len(types)), cosine_tf_idf(title_terms(owner.shop)[0])
     centroids = sparse.csr_array((np.ones(len(types)), (types, rows))) @ titles
-    similarity = pd.Series(paired_products(titles, centroids, rows, types))
+    # Term by term: a copy of the centroid for each product would grow with the square of the shop.
+    centroids.sort_indices()
+    used = titles.tocoo()
+    products = used.data * centroids[types[used.row], used.col] if used.nnz else used.data
+    similarity = pd.Series(np.bincount(used.row, products, len(types)), dtype=float)
     highest = similarity.groupby(types).transform("max")
     return np.asarray((similarity / highest).fillna(0), np.float64)
 

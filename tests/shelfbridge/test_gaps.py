@@ -1,11 +1,14 @@
+import tracemalloc
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from hypothesis import assume, given, settings
 
 import shelfbridge
-from tests.support.catalogues import awkward_catalogues, random_catalogue
+from recsys.assortment.gaps import _typicality
+from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 from tests.support.commands import error_of, succeeds
 from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK
 
@@ -202,3 +205,16 @@ def test_every_view_has_scores_in_range_however_awkward_the_shops(ours, theirs):
         most = table["gaps"] if view in ("brands", "clusters") else 1
         assert table["score"].between(0, most).all()
     assert any("no prices" in caveat for caveat in table.attrs["caveats"])
+
+
+def test_typicality_takes_memory_in_proportion_to_a_shop_of_one_type():
+    def peak(size):
+        titles = [f"model{number} lamp" for number in range(size)]
+        shop = catalogue(*({"id": title, "title": title} for title in titles))
+        tracemalloc.start()
+        _typicality(SimpleNamespace(shop=shop, types=pd.Series(["Lamps"] * size)))
+        _, peak_bytes = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return peak_bytes
+
+    assert peak(4000) < 6 * peak(1000)
