@@ -7,9 +7,6 @@ from dataset.catalogue import Catalogue
 from dataset.changes import RESTOCKED, SOLD_OUT
 from recsys.core.parameters import Parameters
 
-SIGNS_FOR = ("sold_out_at_full_price", "restocked", "reviews_gained", "listing_climb")
-SIGNS_AGAINST = ("marked_down_in_stock",)
-
 _VARIANT = ["id", "variant_id", "currency"]
 
 

@@ -11,7 +11,7 @@ from dataset.location import Location
 from recsys.assortment import types as product_types
 from shelfbridge.api.models import open_encoder
 from shelfbridge.api.shops import load_shops
-from shelfbridge.api.sources import PathLike, Source, checked_output
+from shelfbridge.api.sources import PathLike, Source, checked_output, published_range
 from shelfbridge.api.type_corrections import type_corrections
 from shelfbridge.parallel import workers
 from shelfbridge.progress import working
@@ -51,10 +51,7 @@ def classify(
     path = checked_output(out, db, *sources, types)
     catalogues = load_shops(sources, columns, encoding, db, jobs)
     corrections = type_corrections(types, catalogues)
-    shops = [shop.published() for shop in catalogues]
-    for shop in shops:
-        if not len(shop):
-            raise InputError(f"{shop.name} has no published products")
+    shops = list(map(published_range, catalogues))
     with workers(jobs):
         typed = product_types.classify(shops, open_encoder(encoder, jobs), corrections)
     listed = [shop.products.assign(shop=shop.name)[["shop", "id", "title"]] for shop in shops]

@@ -21,7 +21,7 @@ from recsys.matching import Matches, match, within
 from recsys.methods.bridge import Bridge
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.models import check_signals, open_encoder, with_models
-from shelfbridge.api.sources import PathLike, Source, open_source, trends_of
+from shelfbridge.api.sources import PathLike, Source, open_source, published_range, trends_of
 from shelfbridge.api.type_corrections import type_corrections
 from shelfbridge.parallel import workers
 
@@ -53,10 +53,8 @@ class Shops:
 
     @cached_property
     def published(self) -> list[Catalogue]:
-        shops = [shop.published() for shop in self.catalogues]
+        shops = list(map(published_range, self.catalogues))
         for shop in shops:
-            if not len(shop):
-                raise InputError(f"{shop.name} has no published products")
             check_signals(shop, Bridge(), "a comparison")
         return in_one_currency(shops, self.currency, self.rates)
 

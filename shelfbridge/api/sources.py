@@ -92,6 +92,14 @@ def open_source(
     return LoadedSource(linked, [*opened.sources, f"Links from {name_of(link_file)}"])
 
 
+def published_range(shop: Catalogue) -> Catalogue:
+    """What the shop offers, which must be something."""
+    offered = shop.published()
+    if not len(offered):
+        raise InputError(f"{shop.name} has no published products")
+    return offered
+
+
 def trends_of(source: Source, db: Location) -> pd.DataFrame | None:
     """A stored shop's signs of demand over time, by product id; None for a file."""
     if not is_stored(source, db):

@@ -7,7 +7,6 @@ from dataclasses import replace
 import pandas as pd
 
 from dataset.catalogue import Catalogue
-from dataset.errors import InputError
 from dataset.location import Location
 from dataset.store import Store
 from recsys.assortment.currencies import in_one_currency
@@ -15,7 +14,7 @@ from recsys.assortment.prices import price_caveats
 from recsys.assortment.undercutting import beside_our_prices
 from recsys.matching import match, within
 from shelfbridge.api.feedback import verdicts_for
-from shelfbridge.api.sources import Source, load
+from shelfbridge.api.sources import Source, load, published_range
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +34,7 @@ def shared_events(
         current = store.load(shop).published().ids
         rival = store.load(shop, ids=pd.concat([current, events["id"]]).drop_duplicates())
     (verdicts,) = verdicts_for(feedback, ours, [rival])
-    if not len(ours := ours.published()):
-        raise InputError(f"{ours.name} has no published products")
+    ours = published_range(ours)
 
     def compared(rows: pd.DataFrame, theirs: Catalogue) -> tuple[pd.DataFrame, list[str]]:
         left, right = in_one_currency([ours, theirs], currency, rates)
