@@ -1,13 +1,11 @@
 """Orders in terms of a catalogue's products, and the links that they give it."""
 
-from collections.abc import Iterable
-from functools import reduce
-
 import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
+from dataset.lookup import SHORT_NUMBER, first_found, unique_rows
 from dataset.orders import Orders
 from recsys.core.arrays import Ints
 
@@ -49,16 +47,16 @@ def _product_rows(orders: Orders, shop: Catalogue) -> Ints:
     variants = shop.variants
     own, owners = np.arange(len(shop)), shop.rows_of(variants["product_id"])
     names = orders.items if orders.titles is None else orders.titles
-    by_title = _first_found(
-        _rows(keys, shop.products["title"], own)
+    by_title = first_found(
+        unique_rows(keys, shop.products["title"], own)
         for keys in (names, names.str.rsplit(" - ", n=1).str[0])
     )
     by_code = {
-        code: _first_found(
+        code: first_found(
             [
                 shop.rows_of(orders.items.to_series()) if code == "id" else np.full(len(names), -1),
-                _rows(orders.items, shop.products[code], own),
-                _rows(orders.items, variants[code], owners),
+                unique_rows(orders.items, shop.products[code], own),
+                unique_rows(orders.items, variants[code], owners),
             ]
         )
         for code in ("id", "sku", "gtin")
@@ -71,18 +69,7 @@ def _product_rows(orders: Orders, shop: Catalogue) -> Ints:
         return agreeing.sum(), is_named, (rows >= 0).sum()
 
     most = max((rows >= 0).sum() for rows in by_code.values())
-    is_number = np.asarray(orders.items.str.fullmatch(r"\d{1,7}"))
+    is_number = np.asarray(orders.items.str.fullmatch(SHORT_NUMBER))
     best = max(by_code, key=fit)
     others = (np.where(is_number, -1, rows) for rows in by_code.values())
-    return _first_found([by_code[best], *others, by_title])
-
-
-def _rows(keys: pd.Index, values: pd.Series, rows: Ints) -> Ints:
-    """The row of the one product that has each key among its `values`, in any case; else -1."""
-    pairs = pd.DataFrame({"value": values.str.casefold().array, "row": rows}).drop_duplicates()
-    unique = pairs[pairs["value"] != ""].drop_duplicates("value", keep=False)
-    return np.append(unique["row"], -1)[pd.Index(unique["value"]).get_indexer(keys.str.casefold())]
-
-
-def _first_found(candidates: Iterable[Ints]) -> Ints:
-    return reduce(lambda rows, others: np.where(rows < 0, others, rows), candidates)
+    return first_found([by_code[best], *others, by_title])

@@ -59,6 +59,17 @@ Encoder = Annotated[
         show_default=DEFAULT_ENCODER,
     ),
 ]
+Format = Annotated[
+    str | None,
+    Option(metavar="PLATFORM", help="Write the file that shopify or woocommerce imports."),
+]
+SoldOut = Annotated[
+    bool, Option("--sold-out", help="With --format, also offer products that are sold out.")
+]
+Catalogue = Annotated[
+    str | None,
+    Option(metavar="SOURCE", help="The shop's products; for --format, the platform's CSV export."),
+]
 Ranker = Annotated[Path | None, Option(help="A file from `train`, in place of bridge's own.")]
 
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
@@ -18,7 +19,7 @@ from pyarrow import csv as arrow_csv
 from dataset.errors import InputError
 from dataset.io import cells
 from dataset.io.cells import GUARDED, unguard_formula
-from dataset.io.headers import TableSpec
+from dataset.io.headers import Layout, TableSpec
 from dataset.io.input_file import InputFile
 from dataset.io.table import Table, without_non_records
 
@@ -73,6 +74,18 @@ def read_delimited(file: InputFile, spec: TableSpec) -> Table:
     return without_non_records(
         replace(table, decimal_point=header.separator == ",", skipped=skipped)
     )
+
+
+def read_verbatim(file: InputFile, spec: TableSpec) -> tuple[Layout, dict[str, str], pd.DataFrame]:
+    """The layout, the header of each of its columns, and every cell with its spaces and guards."""
+    content = file.read_text()
+    header = _find_header(file.name, content, spec)
+    layout, positions = spec.match(file.name, header.names)
+    body, every = pa.py_buffer(content).slice(header.end), range(len(header.names))
+    columns = _read_regular(body, header, every)
+    columns = columns or _columns(_rows(file.name, body, header, Counter()), every)
+    frame = pa.table(dict(zip(header.names, columns, strict=True))).to_pandas()
+    return layout, {column: header.names[place] for column, place in positions.items()}, frame
 
 
 def _find_header(name: str, content: bytearray, spec: TableSpec) -> _Header:

@@ -15,6 +15,11 @@ from dataset.product import COMPLEMENTARY, RELATED
 from dataset.variants import first_filled
 
 _OPTIONS = [(f"option{n} name", f"option{n} value") for n in (1, 2, 3)]
+METAFIELDS = {
+    kind: f"shopify--discovery--product_recommendation.{kind}_products"
+    for kind in (RELATED, COMPLEMENTARY)
+}
+"""Those of Search & Discovery. Other apps have the same keys in namespaces of their own."""
 
 LAYOUT = Layout(
     "Shopify",
@@ -26,8 +31,8 @@ LAYOUT = Layout(
         categories="Product Category",
         type="Type",
         google_category="Google Shopping / Google Product Category",
-        related="*product_recommendation.related_products",
-        complementary="*product_recommendation.complementary_products",
+        related=f"*{METAFIELDS[RELATED]}",
+        complementary=f"*{METAFIELDS[COMPLEMENTARY]}",
         price="Variant Price, Price",
         list_price="Variant Compare At Price, Compare-at price",
         sku="Variant SKU, SKU",
@@ -57,7 +62,7 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
         typed[name] = pc.utf8_ltrim(typed[name], "'")
     typed |= conversion.first_categories(table, "categories", "type", "google_category")
     kinds = {"related": RELATED, "complementary": COMPLEMENTARY}
-    typed |= conversion.links_by_kind(table, kinds, lambda cell: re.findall(r"[^;,\s]+", cell))
+    typed |= conversion.links_by_kind(table, kinds, handles_in)
     if "stock" in table:
         typed["available"] = _availability(table)
     if "published" in typed:  # only one of a product's rows says so
@@ -66,6 +71,10 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
         typed["product_published"] = pc.invert(pc.is_in(handles, hidden))
         typed["published"] = pc.is_valid(handles)
     return table, typed | _variant_rows(table, typed)
+
+
+def handles_in(cell: str) -> list[str]:
+    return re.findall(r"[^;,\s]+", cell)
 
 
 def _variant_rows(table: Table, typed: Columns) -> Columns:

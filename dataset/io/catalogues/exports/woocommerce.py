@@ -34,6 +34,7 @@ LAYOUT = Layout(
         type="Type",
         variant_of="Parent",
         published="Published",
+        visibility="Visibility in catalog",
         description="Description",
         short_description="Short description",
         brand="Brands, Brand",
@@ -103,13 +104,17 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
         )
         typed["description"] = pa.chunked_array([list(map(describe, *both))], cells.TEXT)
     if "categories" in table:
-        paths = table.parsed("categories", _items, cells.TEXT_LIST)
+        paths = table.parsed("categories", items_in, cells.TEXT_LIST)
         typed["categories"] = conversion.category_lists(table, paths)
     if "image" in table:
         typed["image"] = pc.replace_substring_regex(table.text("image"), r",\s.*", "")
     kinds = {"upsells": UPSELL, "cross_sells": CROSS_SELL}
-    typed |= conversion.links_by_kind(table, kinds, lambda cell: [*map(named, _items(cell))])
+    typed |= conversion.links_by_kind(table, kinds, lambda cell: [*map(named, items_in(cell))])
     return table, typed | _brands(table) | _variant_rows(table)
+
+
+def items_in(cell: str) -> list[str]:
+    return list(filter(None, (item.replace("\\,", ",").strip() for item in _COMMA.split(cell))))
 
 
 def _parents_by_name(table: Table, ids: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -155,7 +160,7 @@ def _brands(table: Table) -> Columns:
     ]
 
     def brand(cell: str) -> str:
-        return plain_text("".join(_items(cell)[:1]).partition(" > ")[0])
+        return plain_text("".join(items_in(cell)[:1]).partition(" > ")[0])
 
     brands = cells.map_distinct(first_filled(*listed), brand, cells.TEXT)
     return {"brand": brands} if "brand" in table or cells.any_match(brands, ".") else {}
@@ -167,12 +172,8 @@ def _is_published(cell: str) -> bool:
     return parse_decimal(cell, ".", signed=True) in (None, 1) if flag is None else flag
 
 
-def _items(cell: str) -> list[str]:
-    return list(filter(None, (item.replace("\\,", ",").strip() for item in _COMMA.split(cell))))
-
-
 def _only_item(cell: str) -> str:
-    items = _items(cell)
+    items = items_in(cell)
     return items[0] if len(items) == 1 else ""
 
 

@@ -60,8 +60,8 @@ _UNIT = re.compile(r".+[(（](.+)[)）]\s*")
 
 # A full export has these columns in this order; "" is one that is not read.
 _FROM_NAME = [
-    "Name", "Published", "", "", "Short description", "Description", "Date sale price starts",
-    "Date sale price ends", "", "", "In stock?",
+    "Name", "Published", "", "Visibility in catalog", "Short description", "Description",
+    "Date sale price starts", "Date sale price ends", "", "", "In stock?",
 ]  # fmt: skip
 _AFTER_HEIGHT = [
     "", "", "Sale price", "Regular price", "Categories", "", "", "Images", "", "", "Parent", "",
