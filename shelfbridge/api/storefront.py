@@ -103,19 +103,22 @@ class Storefront:
 
 def open_storefront(
     platform: str | None,
-    export: Source | None,
-    other: Source | None = None,
+    left: Source | None = None,
+    right: Source | None = None,
     *,
+    catalogue: Source | None,
     sold_out: bool,
     encoding: str,
     out: Path | None,
     db: Location,
 ) -> Storefront | None:
-    """None without a `platform`. Links lead to the products of `other`, if there is one.
+    """None without a `platform`. The shop's export is `catalogue`, or else `left`.
 
-    `encoding` is one for both files, or two with a comma between them.
+    `encoding` is one for all files, or that and `right`'s with a comma between them.
     """
     if platform is None:
+        if left is not None and catalogue is not None:
+            raise InputError("--catalogue goes with --format")
         if sold_out:
             raise InputError(
                 "--sold-out goes with --format; a plain table has such products anyway"
@@ -126,14 +129,14 @@ def open_storefront(
     if out and out.suffix.lower() != ".csv":
         raise InputError(f"{out}: {importer.layout.name} imports only a .csv file")
     encodings = [name.strip() for name in encoding.split(",")]
-    pages = _export(importer, export, encodings[0], db)
+    pages = _export(importer, left if catalogue is None else catalogue, encodings[0], db)
     if pages is None:
         raise InputError(
             f"--format needs the CSV file of your products as {importer.layout.name} exports it, "
             "so that loading changes nothing but the links; name it with --catalogue"
         )
     pages.importer.check()
-    targets = _export(importer, other, encodings[-1], db) if pages.importer.store else None
+    targets = _export(importer, right, encodings[-1], db) if pages.importer.store else None
     if targets is None or targets.importer.store != pages.importer.store:
         targets = pages
     return Storefront(pages, targets, sold_out, out)
