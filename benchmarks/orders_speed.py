@@ -24,7 +24,7 @@ from benchmarks.measuring import of_command
 from dataset.orders import Orders
 from recsys.purchases.scores import SCORES
 from shelfbridge.api.orders import load_orders
-from shelfbridge.api.purchases import load_suggester
+from shelfbridge.api.suggestions import load_suggester
 from shelfbridge.parallel import workers
 
 PEERS = knn.ItemItemRecommender, knn.CosineRecommender, knn.TFIDFRecommender, knn.BM25Recommender

@@ -10,9 +10,10 @@ from .api.extracting import extract
 from .api.importing import import_catalogues
 from .api.linking import link
 from .api.matching import match
-from .api.purchases import load_suggester, related, suggest
+from .api.purchases import related
 from .api.reporting import report
 from .api.sources import InputError
+from .api.suggestions import load_suggester, suggest
 from .api.training import train
 
 __all__ = [

@@ -7,10 +7,10 @@ import pandas as pd
 
 from dataset.errors import InputError
 from dataset.orders import Orders
-from recsys.core.arrays import Floats
+from recsys.core.arrays import Floats, Mask
 from recsys.purchases.kernels.pair_counts import with_counts
 from recsys.purchases.ranked_pairs import pairs_matrix, rerank
-from recsys.purchases.relations import RELATIONS, RelationRules
+from recsys.purchases.relations import RELATIONS, ItemTypes, RelationRules
 from recsys.purchases.sales_forecast import SalesForecast
 from recsys.purchases.scores import Score
 from recsys.purchases.suggestions import Suggester
@@ -28,6 +28,11 @@ class ItemToItem:
     relation: str | None = None
     """Name each pair's relation, and keep those of this one or "all"."""
     rules: RelationRules = field(default_factory=RelationRules)
+    types: ItemTypes | None = None
+    offered: Mask | None = None
+    """Which items may be related to others; by default, all."""
+    has_spares: bool = False
+    """Keep every candidate of a relation, so that each relation can have its own `top`."""
 
     def __post_init__(self) -> None:
         if self.relation not in (None, *(known := (ALL_RELATIONS, *RELATIONS))):
@@ -38,10 +43,13 @@ class ItemToItem:
         top, score, usual = min(top, len(orders.items)), self.score, orders.buyers
         trend = np.divide(demand, usual / usual.sum(), out=np.ones(len(usual)), where=usual > 0)
         boost = trend**score.trend if score.trend else None
+        if self.offered is not None:
+            boost = self.offered * (1.0 if boost is None else boost)
         if not score.order and self.clicks is None and self.relation is None:
             return score.top_pairs(orders, top, boost)
 
-        pool = score.top_pairs(orders, max(score.pool_factor * top, score.min_pool), boost)
+        candidates = max(score.pool_factor * top, score.min_pool)
+        pool = score.top_pairs(orders, candidates, boost)
         if score.order or self.relation:
             pool = with_counts(pool, orders)
             lead = (pool["after"] - pool["before"]) / (pool["observed"] + score.order_prior)
@@ -50,9 +58,9 @@ class ItemToItem:
             clicks = _numbered(self.clicks, orders.items)
             pool["score"] *= _clicks_over_expected(pool, clicks, score.click_prior)
         if self.relation:
-            pool["relation"] = self.rules.classify(pool, orders.buyers)
+            pool["relation"] = self.rules.classify(pool, orders.buyers, self.types)
             pool = pool[(pool["relation"] == self.relation) | (self.relation == ALL_RELATIONS)]
-        return rerank(pool, top)
+        return rerank(pool, candidates if self.has_spares else top)
 
     def table(self, orders: Orders, top: int) -> pd.DataFrame:
         """`pairs` by id, with their counts, and with the demand that serves a new customer."""

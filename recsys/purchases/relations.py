@@ -1,15 +1,30 @@
-"""Compatibility: what a related item is to the item, inferred from purchases alone."""
+"""Compatibility: what a related item is to the item, inferred from purchases and types."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from recsys.core.arrays import Mask
 from recsys.core.parameters import Parameters
 from recsys.core.similarity import paired_products
+from recsys.core.text import Tokens
 from recsys.purchases.kernels.csr import Array
 from recsys.purchases.ranked_pairs import pairs_matrix
 
 RELATIONS = ("accessory", "complement", "substitute", "unclear")
+
+
+@dataclass(frozen=True, eq=False)
+class ItemTypes:
+    """What each item is."""
+
+    names: pd.Series
+    """Empty where it is unknown."""
+    titles: pd.Series
+    is_stated: Mask
+    """Whether the type is the shop's own category, and was not inferred from the text."""
 
 
 class RelationRules(Parameters):
@@ -17,15 +32,21 @@ class RelationRules(Parameters):
 
     An accessory is a complement that follows the item, or is seldom bought without it. A
     substitute is no complement, yet has the same complements and is bought as early among them.
+    Where types are known they overrule that: the substitutes are the items of the same type.
     """
 
     min_z_score: float = Field(3, ge=0, description="At which a count is significant")
     min_observed: int = Field(3, ge=1, description="Customers who bought a pair of complements")
+    max_main_items: int = Field(2, ge=1, description="That an accessory is seldom bought without")
     min_buyers: int = Field(10, ge=1, description="Of each of two substitutes")
     min_cosine: float = Field(0.3, ge=0, le=1, description="Of two substitutes' complements")
     max_lead_gap: float = Field(0.3, ge=0, description="In how early two substitutes are bought")
+    min_type_share: float = Field(
+        0.8, ge=0, le=1, description="Of the titles with a word, for a type of that name to be sure"
+    )
+    min_shared_words: int = Field(2, ge=1, description="Of look-alikes without sure types")
 
-    def classify(self, pairs: pd.DataFrame, buyers: Array) -> Array:
+    def classify(self, pairs: pd.DataFrame, buyers: Array, types: ItemTypes | None) -> Array:
         """One of `RELATIONS` for each pair."""
         columns = "item", "related_item", "observed", "expected", "after", "before"
         x, y, observed, expected, after, before = (pairs[name].to_numpy() for name in columns)
@@ -33,6 +54,8 @@ class RelationRules(Parameters):
         complement = (observed >= self.min_observed) & (excess > self.min_z_score * expected**0.5)
         follows = lead > self.min_z_score * np.sqrt(after + before)
         depends = (2 * observed > buyers[y]) & (buyers[x] > 2 * buyers[y]) & (lead >= 0)
+        # What sells only in bulk orders is seldom bought without any best seller.
+        depends &= np.bincount(y, depends & complement, items)[y] <= self.max_main_items
 
         leads, totals = (np.bincount(x, complement * count, items) for count in (lead, observed))
         mean_lead = leads / (totals + 1)
@@ -42,8 +65,28 @@ class RelationRules(Parameters):
             & (np.abs(mean_lead[x] - mean_lead[y]) < self.max_lead_gap)
         )
         vectors = pairs_matrix(pairs.assign(score=excess)[complement], items)
-        norms, x, y = np.sqrt(vectors.power(2).sum(axis=1)), x[substitute], y[substitute]
-        products = paired_products(vectors, vectors, x, y)
-        substitute[substitute] = products > self.min_cosine * norms[x] * norms[y]
+        norms, rows, others = np.sqrt(vectors.power(2).sum(axis=1)), x[substitute], y[substitute]
+        products = paired_products(vectors, vectors, rows, others)
+        substitute[substitute] = products > self.min_cosine * norms[rows] * norms[others]
+        if types is not None:
+            is_unknown, is_alike = (types.names == "").to_numpy(), self._alike(types, x, y)
+            substitute = is_alike | (substitute & (is_unknown[x] | is_unknown[y]))
+            complement &= ~is_alike
         accessory = complement & (follows | depends)
         return np.select([accessory, complement, substitute], RELATIONS[:3], RELATIONS[3])
+
+    def _alike(self, types: ItemTypes, x: Array, y: Array) -> Mask:
+        """Of one type; or with much the same title, where neither's type is sure.
+
+        A title that ends in a pattern, as "Jumbo Bag Apples" does, is given the pattern as its
+        type. That shows in the many titles that have the word and are of another type.
+        """
+        items, texts = len(types.names), pd.concat([types.titles, types.names])
+        words = Tokens.words(texts, stem=True, drop_stop_words=True).counts().sign()
+        titles, naming = words[:items], words[:items].multiply(words[items:])
+        is_sure_word = naming.sum(axis=0) >= self.min_type_share * titles.sum(axis=0)
+        is_sure = types.is_stated | (naming @ is_sure_word > 0)
+        shares_words = paired_products(titles, titles, x, y) >= self.min_shared_words
+        codes = pd.factorize(types.names.mask(types.names == ""))[0]
+        alike: Mask = (codes[x] == codes[y]) & (codes[x] >= 0)
+        return alike | (shares_words & ~is_sure[x] & ~is_sure[y])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
+from dataset.columns import as_columns
 from dataset.errors import InputError
 from dataset.lookup import SHORT_NUMBER, first_found, unique_rows
 from dataset.orders import Orders
@@ -30,6 +31,15 @@ def of_products(orders: Orders, shop: Catalogue) -> Orders:
         timed=orders.timed,
         titles=pd.Index(shop.products["title"].iloc[sold]),
     )
+
+
+def titled_items(orders: Orders) -> Catalogue:
+    """The catalogue that orders amount to. An item that is several words is its own title."""
+    titles = orders.items.where(orders.items.str.contains(" "), "")
+    if orders.titles is not None:
+        titles = orders.titles.where(orders.titles != "", titles)
+    columns = {"id": orders.items, "title": titles}
+    return Catalogue.from_columns(orders.name, as_columns(pd.DataFrame(columns)))
 
 
 def links_of(table: pd.DataFrame) -> pd.DataFrame:

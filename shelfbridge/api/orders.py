@@ -57,6 +57,12 @@ def catalogue_choices(columns: ColumnMapping | None) -> dict[str, str]:
     return {column: name for column, name in (columns or {}).items() if column not in only_orders}
 
 
+def order_choices(columns: ColumnMapping | None) -> dict[str, str]:
+    """As `catalogue_choices`, the orders'. Both keep an unknown column, so that it is refused."""
+    only_catalogues = USUAL_HEADERS.keys() - ORDERS.columns.keys()
+    return {c: name for c, name in (columns or {}).items() if c not in only_catalogues}
+
+
 def load_table(source: Source, spec: TableSpec, encoding: str = "utf-8") -> Table:
     return read_table(as_input(source, encoding), spec)
 

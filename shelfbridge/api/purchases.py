@@ -1,4 +1,4 @@
-"""Related items and suggestions from a shop's own orders."""
+"""Related items from a shop's own orders."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -10,27 +10,26 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.io.headers import TableSpec
-from dataset.io.orders.order_lines import ORDERS
-from dataset.io.orders.pairs import CLICKS, RELATED_TABLE, clicks_of, related_table_of
+from dataset.io.orders.pairs import CLICKS, clicks_of
 from dataset.io.writing import write_table
 from dataset.location import Location
 from dataset.orders import Orders
 from recsys.core.parameters import configure
 from recsys.purchases.holdout import compare
-from recsys.purchases.related_items import ItemToItem, suggester_of
-from recsys.purchases.relations import RelationRules
+from recsys.purchases.related_items import ALL_RELATIONS, ItemToItem
+from recsys.purchases.relations import ItemTypes, RelationRules
 from recsys.purchases.scores import SCORES
-from recsys.purchases.shop_links import links_of, of_products
-from recsys.purchases.suggestions import HistoryWeights, Suggester, check_top
-from shelfbridge.api.orders import catalogue_choices, ids_of, load_orders, load_table
-from shelfbridge.api.sources import PathLike, Source, checked_output
+from recsys.purchases.shop_links import links_of, of_products, titled_items
+from recsys.purchases.suggestions import HistoryWeights, check_top
+from shelfbridge.api.orders import catalogue_choices, load_orders, load_table, order_choices
+from shelfbridge.api.sources import PathLike, Source, checked_output, open_source, open_store
+from shelfbridge.api.storefront import Storefront, open_storefront
 from shelfbridge.parallel import workers
 from shelfbridge.progress import tracked, working
 
 logger = logging.getLogger(__name__)
 
 RELATED_SCORE = "blend"
-SUGGEST_SCORE = "regression"
 TOP = 10
 
 
@@ -44,6 +43,9 @@ def related(
     clicks: Source | None = None,
     relation: str | None = None,
     shop: str | None = None,
+    catalogue: Source | None = None,
+    format: str | None = None,
+    sold_out: bool = False,
     evaluate: bool = False,
     columns: Mapping[str, str] | None = None,
     dates: str | None = None,
@@ -65,14 +67,19 @@ def related(
         relation: Name each pair's relation, and keep "all", "accessory", "complement" or
             "substitute".
         shop: Also store the table as this stored shop's links.
+        catalogue: The shop's products, which give the table their ids and `relation` their
+            types: a stored shop's name, a catalogue file or its URL, or a DataFrame.
+        format: "shopify" or "woocommerce", to get the rows that the platform imports instead.
+            `catalogue` must then be that platform's CSV export.
+        sold_out: With `format`, also offer products that are sold out.
         evaluate: Compare the scores on the latest tenth of the orders instead.
         columns: The headers that are not found by themselves, such as `{"customer": "Kunde"}`.
         dates: "day-first", "month-first" or "year-first", for dates such as 01/02/2024.
-        encoding: The text encoding of the order file.
+        encoding: The text encoding of the order file, or that and the catalogue's with a comma.
         ignore: Items to leave out, beside charges such as postage.
         jobs: How many cores to use; all by default. The result does not depend on it.
         out: A file to write the result to.
-        db: The store that holds `shop`.
+        db: The store that holds `shop` or `catalogue`.
 
     Returns:
         A row for each pair, each item's best first: `item`, `related_item`, `score`, and the
@@ -84,115 +91,40 @@ def related(
         >>> table[table["item"] == "TENT"]
     """
     check_top(top)
-    if evaluate and shop:
-        raise InputError("--evaluate builds no table to store; leave out --shop")
-    path = checked_output(out, db, *_given(orders, clicks))
+    for option, value in {"shop": shop, "format": format}.items():
+        if evaluate and value:
+            raise InputError(f"--evaluate builds no table to keep; leave out --{option}")
+    if shop and (format or catalogue is not None):
+        raise InputError("--shop stores the table; for a file, name the products with --catalogue")
+    path = checked_output(out, db, orders, clicks, catalogue)
+    encodings = [name.strip() for name in encoding.split(",")]
+    storefront = open_storefront(
+        format, catalogue=catalogue, sold_out=sold_out, encoding=encodings[-1], out=path, db=db
+    )
     names = list(SCORES) if evaluate else [score]
-    models, weights = _models(names, parameters, clicks, relation, for_histories=evaluate)
+    relation = relation or (ALL_RELATIONS if storefront else None)
+    models, weights = configured_models(names, parameters, clicks, relation, for_histories=evaluate)
     with workers(jobs):
-        purchases = load_orders(orders, columns, dates, encoding, ignore)
+        products = (
+            storefront.pages.catalogue
+            if storefront
+            else _products(shop, catalogue, columns, encodings[-1], db)
+        )
+        purchases = _purchases(orders, products, columns, dates, encodings[0], ignore)
         if evaluate:
             table = compare(purchases, tracked(list(models.items()), "Comparing"), weights, top)
-        elif shop:
-            table = _stored_table(purchases, models[score], top, shop, db)
         else:
-            table = _table(purchases, models[score], top)
+            model = _for_shop(models[score], purchases, products, storefront)
+            table = _table(purchases, model, top)
+    if storefront:
+        return _import_file(table, storefront, top)
+    if shop:
+        with open_store(db) as store:
+            stored = store.replace_links(shop, links_of(table))
+        logger.info("Stored %s links of %s", f"{stored:,}", shop)
     if path:
         write_table(table, path)
     return table
-
-
-@working("Suggesting")
-def suggest(
-    orders: Source | None = None,
-    *,
-    basket: Collection[str] | None = None,
-    table: Source | None = None,
-    score: str | None = None,
-    top: int = TOP,
-    repeats: bool = False,
-    parameters: Mapping[str, object] | None = None,
-    clicks: Source | None = None,
-    columns: Mapping[str, str] | None = None,
-    dates: str | None = None,
-    encoding: str = "utf-8",
-    ignore: Collection[str] = (),
-    jobs: int | None = None,
-    out: PathLike | None = None,
-) -> pd.DataFrame:
-    """Suggest products for every customer, or for one basket.
-
-    Args:
-        orders: A file or DataFrame of order lines. Not needed with both `table` and `basket`.
-        basket: The ids of one basket's items, to suggest for instead of the customers.
-        table: A table from `related` to look up in. By default one is built from `orders`.
-        score: The score of the table that is built; "regression" by default.
-        top: The most products for each customer.
-        repeats: Also suggest what was already bought.
-        parameters: Those of the score and of the histories, such as `{"ageing": 1}`.
-        clicks: Feedback on shown pairs: `item`, `related_item`, `shown` and `clicks`.
-        columns: The headers that are not found by themselves, such as `{"customer": "Kunde"}`.
-        dates: "day-first", "month-first" or "year-first", for dates such as 01/02/2024.
-        encoding: The text encoding of the order file.
-        ignore: Items to leave out, beside charges such as postage.
-        jobs: How many cores to use; all by default. The result does not depend on it.
-        out: A file to write the result to.
-
-    Returns:
-        A row for each suggestion, best first: `customer` (not for a basket), `item`, `score`
-        and `because_you_bought`, which is empty for an item that is there because it sells.
-
-    Example:
-        >>> shelfbridge.suggest("orders.csv", top=3, out="next.csv")
-        >>> shelfbridge.suggest("orders.csv", basket=["TENT", "STOVE"])
-    """
-    check_top(top)
-    if table is not None and (score or clicks is not None):
-        raise InputError("--score and --clicks shape a new table, so they cannot go with --table")
-    path = checked_output(out, None, *_given(orders, table, clicks))
-    score = score or SUGGEST_SCORE
-    names = [score] if table is None else []
-    models, weights = _models(names, parameters, clicks, for_histories=basket is None)
-    with workers(jobs):
-        if orders is None:
-            if table is None or basket is None:
-                raise InputError("suggest needs ORDERS, or else both --table and --basket")
-            suggestions = _for_basket(suggester_of(_saved(table, ignore)), basket, top, repeats)
-        else:
-            purchases = load_orders(orders, columns, dates, encoding, ignore)
-            if basket is None and purchases.customers.empty:
-                raise InputError(
-                    f"{purchases.name} names no customers; use --column customer=HEADER or --basket"
-                )
-            suggester = (
-                models[score].suggester(purchases)
-                if table is None
-                else suggester_of(_saved(table, ignore), purchases)
-            )
-            suggestions = (
-                suggester.for_customers(purchases, weights, top, repeats)
-                if basket is None
-                else _for_basket(suggester, basket, top, repeats)
-            )
-    if path:
-        write_table(suggestions, path)
-    return suggestions
-
-
-def load_suggester(table: Source) -> Suggester:
-    """Load a related-items table once, to suggest for many baskets.
-
-    Args:
-        table: A file that `related` saved, or the DataFrame that it returned.
-
-    Returns:
-        A `Suggester`, whose `for_basket` looks up one basket. Threads may share it.
-
-    Example:
-        >>> suggester = shelfbridge.load_suggester("table.parquet")
-        >>> suggester.for_basket(["TENT", "STOVE"], top=5)
-    """
-    return suggester_of(_saved(table))
 
 
 def with_order_links(
@@ -203,13 +135,8 @@ def with_order_links(
     dates: str | None = None,
     encoding: str = "utf-8",
 ) -> Catalogue:
-    """The shop with the related-items table of its orders as its links.
-
-    `columns` may also hold the choices for catalogues.
-    """
-    chosen = {column: name for column, name in (columns or {}).items() if column in ORDERS.columns}
-    read = load_orders(orders, chosen, dates, encoding, optional=catalogue_choices(columns))
-    purchases = _of_shop(read, shop)
+    """The shop with the related-items table of its orders as its links."""
+    purchases = _purchases(orders, shop, columns, dates, encoding)
     table = _table(purchases, ItemToItem(SCORES[RELATED_SCORE]()), TOP)
     return replace(shop, links=links_of(table))
 
@@ -226,27 +153,76 @@ def _table(orders: Orders, model: ItemToItem, top: int) -> pd.DataFrame:
     return table
 
 
-def _stored_table(
-    orders: Orders, model: ItemToItem, top: int, shop: str, db: Location
-) -> pd.DataFrame:
-    from dataset.store import Store  # a file needs no database, nor the time to import one
+def _products(
+    shop: str | None,
+    catalogue: Source | None,
+    columns: Mapping[str, str] | None,
+    encoding: str,
+    db: Location,
+) -> Catalogue | None:
+    if shop:
+        with open_store(db) as store:
+            return store.load(shop)
+    if catalogue is None:
+        return None
+    chosen = catalogue_choices(columns)
+    opened = open_source(catalogue, db, columns=chosen, encoding=encoding, only_source=False)
+    return opened.catalogue
 
-    with Store(db) as store:
-        table = _table(_of_shop(orders, store.load(shop)), model, top)
-        logger.info(
-            "Stored %s links of %s", f"{store.replace_links(shop, links_of(table)):,}", shop
-        )
-    return table
 
-
-def _of_shop(orders: Orders, shop: Catalogue) -> Orders:
-    known = of_products(orders, shop)
-    if unknown := len(orders) - len(known):
+def _purchases(
+    orders: Source,
+    shop: Catalogue | None,
+    columns: Mapping[str, str] | None,
+    dates: str | None,
+    encoding: str,
+    ignore: Collection[str] = (),
+) -> Orders:
+    """Those of a shop's products, under its ids. `columns` may then hold its file's choices too."""
+    if shop is None:
+        return load_orders(orders, columns, dates, encoding, ignore)
+    chosen = order_choices(columns)
+    read = load_orders(orders, chosen, dates, encoding, ignore, optional=catalogue_choices(columns))
+    known = of_products(read, shop)
+    if unknown := len(read) - len(known):
         logger.warning("%s purchases are of items that %s does not list", f"{unknown:,}", shop.name)
     return known
 
 
-def _models(
+def _for_shop(
+    model: ItemToItem, orders: Orders, shop: Catalogue | None, storefront: Storefront | None
+) -> ItemToItem:
+    """With what the catalogue, or else the orders' titles, tell of the items."""
+    if shop is not None:
+        offered = storefront.offered(shop) if storefront else shop.published()
+        model = replace(model, offered=orders.items.isin(offered.ids), has_spares=bool(storefront))
+    if model.relation:
+        model = replace(model, types=_types(titled_items(orders) if shop is None else shop, orders))
+    return model
+
+
+def _types(shop: Catalogue, orders: Orders) -> ItemTypes | None:
+    if (shop.products["title"] == "").all():
+        return None
+    from recsys.assortment.types import UNKNOWN, classify  # slow to import
+
+    # Without an encoder, which would be a download and told no more pairs apart.
+    (typed,) = classify([shop], None)
+    typed = typed.assign(title=shop.products["title"]).iloc[shop.rows_of(orders.items.to_series())]
+    is_stated = (typed["typed_by"] == "category").to_numpy()
+    return ItemTypes(typed["type"].replace(UNKNOWN, ""), typed["title"], is_stated)
+
+
+def _import_file(table: pd.DataFrame, storefront: Storefront, top: int) -> pd.DataFrame:
+    """Substitutes are look-alikes. The others are add-ons if they are bought with the item."""
+    is_add_on = table["relation"] != "substitute"
+    links = table[~is_add_on | (table["observed"] > table["expected"])]
+    links = links.rename(columns={"item": "left_id", "related_item": "right_id"})
+    shop = storefront.pages.catalogue
+    return storefront.import_file(links, shop, shop, is_add_on[links.index], top)
+
+
+def configured_models(
     scores: Sequence[str],
     parameters: Mapping[str, object] | None,
     clicks: Source | None,
@@ -267,20 +243,3 @@ def _models(
     rules = made.get("relation", RelationRules())
     models = {name: ItemToItem(made[name], feedback, relation, rules) for name in scores}
     return models, made.get("history", HistoryWeights())
-
-
-def _saved(table: Source, ignore: Collection[str] = ()) -> pd.DataFrame:
-    pairs = related_table_of(load_table(table, TableSpec([RELATED_TABLE])))
-    return pairs[~pairs["item"].isin(ids_of(ignore)) & ~pairs["related_item"].isin(ids_of(ignore))]
-
-
-def _for_basket(
-    suggester: Suggester, basket: Collection[str], top: int, repeats: bool
-) -> pd.DataFrame:
-    if unknown := sorted(set(ids_of(basket)) - set(suggester.items) - {""}):
-        logger.warning("Not among the items: %s", ", ".join(map(repr, unknown)))
-    return suggester.for_basket(basket, top, repeats)
-
-
-def _given(*sources: Source | None) -> list[Source]:
-    return [source for source in sources if source is not None]

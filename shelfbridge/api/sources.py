@@ -107,7 +107,7 @@ def trends_of(source: Source, db: Location) -> pd.DataFrame | None:
     from recsys.assortment.trends import TrendConfig, trends
 
     shop = str(source)
-    with _store(db) as store:
+    with open_store(db) as store:
         catalogue = store.load(shop)
         since = store.dates(shop)[-1] - timedelta(TrendConfig().days)
         return trends(catalogue, store.changes(shop, since), store.observations(shop, since))
@@ -120,7 +120,7 @@ def is_stored(source: Source, db: Location) -> bool:
     if not is_url(source) and extension(_path(source)) not in EXTENSIONS:
         return True
     try:
-        with _store(db) as store:
+        with open_store(db) as store:
             return source in store.shops()
     except InputError:
         return False  # so that it is the file that is reported as missing
@@ -145,13 +145,13 @@ def checked_output(out: PathLike | None, db: Location, *sources: Source | None) 
 
 def _stored(shop: str, db: Location) -> LoadedSource:
     try:
-        with _store(db) as store:
+        with open_store(db) as store:
             return LoadedSource(store.load(shop), store.sources(shop))
     except InputError as error:
         raise InputError(f"{shop} is not a file, and {error}") from error
 
 
-def _store(db: Location) -> "Store":
+def open_store(db: Location) -> "Store":
     from dataset.store import Store  # two files need no database, nor the time to import one
 
     return Store(db)

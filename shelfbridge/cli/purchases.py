@@ -3,7 +3,18 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 import shelfbridge
-from shelfbridge.cli.options import Columns, Db, Encoding, Jobs, OutFile, Parameters, options
+from shelfbridge.cli.options import (
+    Catalogue,
+    Columns,
+    Db,
+    Encoding,
+    Format,
+    Jobs,
+    OutFile,
+    Parameters,
+    SoldOut,
+    options,
+)
 from shelfbridge.cli.terminal import show
 
 app = Typer()
@@ -40,6 +51,9 @@ def related(
         ),
     ] = None,
     shop: Annotated[str | None, Option(help="Also store the table as this shop's links.")] = None,
+    catalogue: Catalogue = None,
+    format: Format = None,
+    sold_out: SoldOut = False,
     evaluate: Annotated[
         bool, Option("--evaluate", help="Compare the scores on the latest tenth of the orders.")
     ] = False,

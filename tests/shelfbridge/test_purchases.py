@@ -10,8 +10,9 @@ from benchmarks.made_up_orders import camera_shop, long_tail
 from recsys.purchases.holdout import ndcg
 from recsys.purchases.scores import SCORES
 from shelfbridge import InputError, export, import_catalogues, related, suggest
-from shelfbridge.api.purchases import load_suggester, with_order_links
+from shelfbridge.api.purchases import with_order_links
 from shelfbridge.api.sources import load
+from shelfbridge.api.suggestions import load_suggester
 from tests.support.commands import error_of, succeeds
 from tests.support.orders import background, dated, histories
 from tests.support.places import ROOT

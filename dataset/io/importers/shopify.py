@@ -25,7 +25,7 @@ class ShopifyImporter(Importer):
         return {handle: handle for handle in handles[~handles.isin(unlisted)]}
 
     def check(self) -> None:
-        self._require("option1 name", "option1 value")
+        self._require("Option1 Name", "Option1 Value")
         if self.headers.keys().isdisjoint(self.link_columns.values()):
             logger.warning(
                 "%s has no columns for links. Before you load any, install Shopify's "
@@ -41,7 +41,7 @@ class ShopifyImporter(Importer):
         """A row for each variant, since Shopify deletes those whose options are not repeated."""
         handles = self.text("id")
         is_first = ~handles.duplicated()
-        rows = self.cells[handles.isin(products) & (is_first | (self.text("option1 value") != ""))]
+        rows = self.cells[handles.isin(products) & (is_first | (self.text("Option1 Value") != ""))]
         rows = rows[self._copied_headers(rows)]
         for kind, listed in lists.items():
             column = self.link_columns[kind]

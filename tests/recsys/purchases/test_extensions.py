@@ -83,8 +83,52 @@ def test_an_accessory_is_told_from_a_substitute():
     assert sorted(substitutes) == sorted(f"camera {model}" for model in range(2, 12, 2))
 
 
+def test_what_sells_only_in_bulk_orders_is_no_accessory():
+    sellers = [f"s{n}" for n in range(5)]
+    bulk = dated(*[" ".join(f"{item}@1" for item in [*sellers, "rare"])] * 8)
+    others = dated(*[f"{item}@1" for item in [*sellers, "tent"] * 20], *["tent@1 pegs@1"] * 8)
+    filler = histories(*background(900)).assign(time="1")
+    orders = pd.concat([bulk, others, filler], keys=["a", "b", "c"]).reset_index(level=0)
+    table = related(orders.assign(customer=orders["level_0"] + orders["customer"]), relation="all")
+    assert set(table.loc[table["related_item"] == "rare", "relation"]) == {"complement"}
+    assert ranking(table[table["relation"] == "accessory"], "tent") == ["pegs"]
+
+
+def bag_shop():
+    """Those who buy the red bag come back for another bag, or for a strap."""
+    later = [f"RED@{n} {item}@{n + 1}" for n in range(20) for item in ("APPLES", "STRAP")]
+    return dated(*later, *(f"x{n % 20}@{n % 50} y{n % 7}@{n % 50}" for n in range(600)))
+
+
+def test_an_item_of_the_same_type_is_no_accessory():
+    assert sorted(ranking(related(bag_shop(), relation="accessory"), "RED")) == ["APPLES", "STRAP"]
+    products = pd.DataFrame(
+        [(item, f"Canvas {item}", "Bags") for item in ("RED", "APPLES", "PEARS")]
+        + [(item, f"Canvas {item}", "Straps") for item in ("STRAP", "BELT", "SLING")]
+        + [(item, item, "Cards") for item in set(bag_shop()["item"]) if item.islower()],
+        columns=["id", "title", "categories"],
+    )
+    table = related(bag_shop(), relation="all", catalogue=products).set_index("item").loc["RED"]
+    relations = dict(zip(table["related_item"], table["relation"], strict=True))
+    assert relations == {"APPLES": "substitute", "STRAP": "accessory"}
+
+
+def test_titles_in_the_orders_tell_types_even_if_they_end_in_a_pattern():
+    things = ["mug", "bowl", "plate", "apron"]
+    titles = {f"x{n}": f"{['Apples', 'Polkadot'][n % 2]} {things[n // 5]}" for n in range(20)}
+    titles |= {
+        "RED": "Tote bag polkadot",
+        "APPLES": "Tote bag apples",
+        "STRAP": "Tote bag strap",
+    }
+    titles |= {f"y{n}": f"Strap {n}" for n in range(7)}
+    orders = bag_shop().assign(title=lambda orders: orders["item"].map(titles))
+    assert ranking(related(orders, relation="accessory"), "RED") == ["STRAP"]
+
+
 def test_the_thresholds_of_relations_are_parameters():
-    table = related(camera_shop(800), relation="all", parameters={"min_observed": 1_000})
+    orders = camera_shop(800).replace({"item": {" ": "-"}}, regex=True)  # codes tell no types
+    table = related(orders, relation="all", parameters={"min_observed": 1_000})
     assert set(table["relation"]) == {"unclear"}
 
 

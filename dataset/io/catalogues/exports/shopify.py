@@ -14,7 +14,7 @@ from dataset.platforms.shopify import NO_OPTION
 from dataset.product import COMPLEMENTARY, RELATED
 from dataset.variants import first_filled
 
-_OPTIONS = [(f"option{n} name", f"option{n} value") for n in (1, 2, 3)]
+_OPTIONS = [(f"Option{n} Name", f"Option{n} Value") for n in (1, 2, 3)]
 METAFIELDS = {
     kind: f"shopify--discovery--product_recommendation.{kind}_products"
     for kind in (RELATED, COMPLEMENTARY)
