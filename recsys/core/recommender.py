@@ -38,6 +38,15 @@ class Recommender(Parameters, ABC):
         """As `choose`, for scoring alone: it may leave out any other column, to save time."""
         return self.choose(left, right)
 
+    def choose_and_rank(
+        self, left: Catalogue, right: Catalogue, top: int
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """`choose` and `rank` for an experiment, which reads only the ids and scores.
+
+        A method whose scoring is slow overrides this, to score once.
+        """
+        return self.choose(left, right), self.rank(left, right, top)
+
     def portable(self, shop: Catalogue) -> Self:
         """The method with all that it needs to link parts of `shop` on another machine."""
         return self

@@ -1,0 +1,51 @@
+"""A table of links that was made elsewhere, checked and turned into `Pairs`."""
+
+import numpy as np
+import pandas as pd
+
+from dataset.catalogue import Catalogue
+from dataset.errors import InputError
+from recsys.core.arrays import Floats, Ints
+from recsys.core.pairs import Pairs, pair_keys
+
+COLUMNS = ["left_id", "right_id", "score"]
+
+
+def pairs_of(links: pd.DataFrame, left: Catalogue, right: Catalogue, name: str) -> Pairs:
+    """The pairs in the table's order. `name` says in an error whose table it is."""
+    if not len(links):
+        return Pairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+    for column in COLUMNS:
+        if list(links.columns).count(column) != 1:
+            found = ", ".join(map(str, links.columns))
+            raise InputError(f"{name}: needs one column named {column}, and has {found}")
+    rows = _rows(links["left_id"], left, right, name)
+    columns = _rows(links["right_id"], right, left, name)
+    for first in np.flatnonzero(pd.Index(pair_keys(rows, columns)).duplicated())[:1]:
+        pair = left.ids.iloc[rows[first]], right.ids.iloc[columns[first]]
+        raise InputError(f"{name}: the pair {pair} is there more than once")
+    return Pairs(rows, columns, checked_scores(links["score"], name))
+
+
+def checked_scores(values: object, name: str) -> Floats:
+    try:
+        scores = np.asarray(values, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: a score is not a number ({error})") from error
+    if not np.isfinite(scores).all():
+        raise InputError(f"{name}: a score is missing, NaN or infinite")
+    return scores
+
+
+def _rows(ids: pd.Series, shop: Catalogue, other: Catalogue, name: str) -> Ints:
+    texts = ids.astype("str")
+    rows = shop.rows_of(texts)
+    if len(unknown := texts[rows < 0]):
+        if other.rows_of(unknown)[0] >= 0:
+            cause = "is a product of the other side"
+        elif pd.api.types.is_numeric_dtype(ids):
+            cause = "is no product's id; ids are text, not row numbers"
+        else:
+            cause = "is no product's id"
+        raise InputError(f"{name}: {ids.name} {unknown.iloc[0]!r} {cause}")
+    return rows

@@ -1,0 +1,93 @@
+"""A user's own method: any object that has `score(left, right)`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from inspect import signature
+from typing import Any, Protocol, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from scipy import sparse
+
+from dataset.catalogue import Catalogue
+from dataset.errors import InputError
+from recsys.core.arrays import Mask
+from recsys.core.link_table import checked_scores, pairs_of
+from recsys.core.pairs import Pairs
+from recsys.core.parallel import parallel_map
+from recsys.methods.best_overall import BestOverallRecommender, best, expected_links, leading_pairs
+
+
+class Scorer(Protocol):
+    """What a method of your own must have. It need not inherit from this class."""
+
+    def score(self, left: Catalogue, right: Catalogue) -> Any:
+        """A left-by-right matrix, dense or sparse, or a table of `left_id`, `right_id` and `score`.
+
+        Higher is better. A table may mark the links that it predicts in a column `chosen`.
+        A further argument named `seed` is given the run's seed.
+        """
+
+
+class Custom(BestOverallRecommender):
+    """A `Scorer` as a recommender. Its parameters are those of its constructor."""
+
+    scorer: Any = Field(exclude=True, description="The user's object")
+
+    def settable(self) -> dict[str, Any]:
+        return self._arguments() | {"seed": self.seed}
+
+    def updated(self, values: Mapping[str, object]) -> Self:
+        """The scorer is made anew, as its constructor may derive other values from these."""
+        changes = {name: value for name, value in values.items() if name != "seed"}
+        scorer = type(self.scorer)(**self._arguments() | changes) if changes else self.scorer
+        return type(self)(scorer=scorer, seed=values.get("seed", self.seed))
+
+    def pairs(self, left: Catalogue, right: Catalogue, top: int) -> tuple[Pairs, Pairs]:
+        # As a task, so that it runs on the cluster if there is one.
+        return parallel_map(self._pairs, [left], [right], [top], label="Scoring")[0]
+
+    def _pairs(self, left: Catalogue, right: Catalogue, top: int) -> tuple[Pairs, Pairs]:
+        seed = {"seed": self.seed} if "seed" in signature(self.scorer.score).parameters else {}
+        result = self.scorer.score(_copy(left), _copy(right), **seed)
+        name, count = f"{type(self.scorer).__name__}.score", expected_links(left, right)
+        if isinstance(result, pd.DataFrame):
+            scored = pairs_of(result, left, right, name)
+            if "chosen" in result:
+                return scored[_marks(result["chosen"], name)], scored
+            return best(scored, count), scored
+        if not isinstance(result, np.ndarray | sparse.sparray | sparse.spmatrix):
+            raise InputError(f"{name}: returned {type(result).__name__}, not a matrix or DataFrame")
+        matrix: Any = result
+        if matrix.shape != (shape := (len(left), len(right))):
+            raise InputError(f"{name}: the matrix is {matrix.shape}, and left by right is {shape}")
+        if isinstance(result, np.ndarray):
+            matrix = checked_scores(result, name)
+            scored = leading_pairs(matrix.__getitem__, shape, count, top)
+            # The lowest score, zero as a rule, is no evidence.
+            return best(scored[scored.scores > matrix.min()], count), scored
+        cells = sparse.coo_array(matrix, copy=True)
+        cells.sum_duplicates()
+        cells.eliminate_zeros()
+        rows, columns = (np.asarray(axis, np.int64) for axis in cells.coords)
+        scored = Pairs(rows, columns, checked_scores(cells.data, name))
+        return best(scored, count), scored
+
+    def _arguments(self) -> dict[str, Any]:
+        """As in scikit-learn. Unless each is kept under its own name, none can be changed."""
+        names = signature(type(self.scorer)).parameters
+        if not all(hasattr(self.scorer, name) for name in names):
+            return {}
+        return {name: getattr(self.scorer, name) for name in names}
+
+
+def _copy(shop: Catalogue) -> Catalogue:
+    """So that a method which edits its input changes neither the scoring nor another method's."""
+    return replace(shop, products=shop.products.copy(), links=shop.links.copy())
+
+
+def _marks(chosen: pd.Series, name: str) -> Mask:
+    if not chosen.isin([True, False]).all():
+        raise InputError(f"{name}: chosen must be True or False in every row")
+    return chosen.to_numpy(bool)
