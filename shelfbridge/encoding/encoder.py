@@ -26,7 +26,7 @@ class CachedEncoder:
         self._files = model_files(name)
 
     def __call__(self, texts: Sequence[str]) -> Singles:
-        model = repr([(f.resolve(), f.stat().st_size, f.stat().st_mtime_ns) for f in self._files])
+        model = self._files.fingerprint()
         keys = {text: _digest(f"{model}\0{text}") for text in texts}
         query = "SELECT vector FROM embeddings WHERE key = ?"
         with _cache() as cache, workers(self._jobs):
@@ -44,7 +44,7 @@ class CachedEncoder:
     @cached_property
     def _model(self) -> SentenceModel:
         try:
-            model = SentenceModel(*self._files)
+            model = SentenceModel(self._files)
             model.embed(["a test"])
         except Exception as error:  # neither library's errors share a base class
             cause = str(error).splitlines()[0]
