@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
@@ -11,16 +12,17 @@ from dataset.io.headers import ColumnMapping
 from dataset.io.writing import write_table
 from dataset.location import Location
 from recsys.assortment.categories import Selection, select
-from recsys.core.parameters import configure
+from recsys.core.pairs import Pairs
 from recsys.core.recommender import Recommender
-from recsys.matching import Matches, corrected, match, within
-from recsys.methods import RECOMMENDERS
+from recsys.matching import SAME, Matches, corrected, match, within
 from recsys.methods.bridge import Bridge
 from shelfbridge.api.feedback import verdicts_for
+from shelfbridge.api.methods import MethodLike, recommender_of
 from shelfbridge.api.models import check_signals, with_models
 from shelfbridge.api.orders import catalogue_choices
-from shelfbridge.api.shops import Shops
-from shelfbridge.api.sources import PathLike, Source, checked_output
+from shelfbridge.api.shops import load_shops
+from shelfbridge.api.sources import PathLike, Source, checked_output, published_range
+from shelfbridge.api.storefront import open_storefront
 from shelfbridge.defaults import DEFAULT_METHOD
 from shelfbridge.parallel import workers
 from shelfbridge.progress import working
@@ -33,7 +35,7 @@ def link(
     left: Source,
     right: Source,
     *,
-    method: str = DEFAULT_METHOD,
+    method: MethodLike = DEFAULT_METHOD,
     top: int | None = None,
     min_score: float | None = None,
     categories: Sequence[str] = (),
@@ -48,6 +50,9 @@ def link(
     parameters: Mapping[str, object] | None = None,
     columns: ColumnMapping | None = None,
     encoding: str = "utf-8",
+    format: str | None = None,
+    catalogue: Source | None = None,
+    sold_out: bool = False,
     out: PathLike | None = None,
     db: Location = None,
 ) -> pd.DataFrame:
@@ -55,8 +60,8 @@ def link(
 
     Args:
         left: Our shop: a stored shop's name, a catalogue file or its URL, or a DataFrame.
-        right: The other shop, likewise.
-        method: `bridge`, or one of the paper's methods.
+        right: The other shop, likewise; or ours again, for links within it.
+        method: `bridge`, another method's name, or an object of yours with `score(left, right)`.
         top: So many links for every left product. Without it, the method chooses the links.
         min_score: Leave out links that score less.
         categories: Only these categories, in each shop that has them.
@@ -71,6 +76,9 @@ def link(
         parameters: The method's parameters by name, as `{"beta": 0.5}`.
         columns: The header to read for a catalogue column, as `{"title": "Bezeichnung"}`.
         encoding: The files' text encoding, or one for each shop, as `utf-8,windows-1252`.
+        format: `shopify` or `woocommerce`, to get the rows that the platform imports instead.
+        catalogue: For `format`, the platform's CSV export of our products, if `left` is not that.
+        sold_out: With `format`, or within one shop, also offer products that are sold out.
         out: A table file to write the result to.
         db: The store, as a path or URL.
 
@@ -82,48 +90,91 @@ def link(
     """
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
-    path = checked_output(out, db, left, right, orders, feedback)
-    methods = configure(RECOMMENDERS, [method], {"seed": seed, **(parameters or {})})
-    if min_score is not None and methods[method].gives_probabilities and not 0 <= min_score <= 1:
-        raise InputError(f"{method}'s scores are probabilities: give a least score from 0 to 1")
+    path = checked_output(out, db, left, right, orders, feedback, catalogue)
+    name, recommender = recommender_of(method, seed, parameters)
+    if min_score is not None and recommender.gives_probabilities and not 0 <= min_score <= 1:
+        raise InputError(f"give a least score from 0 to 1, the range of {name}'s scores")
+
     chosen = columns if orders is None else catalogue_choices(columns)
-    ours, theirs = Shops(
-        [left, right], jobs=jobs, columns=chosen, encoding=encoding, db=db
-    ).catalogues
+    ours, theirs = _shops(left, right, chosen, encoding, db, jobs)
+    is_one_shop = ours is theirs
+    storefront = open_storefront(
+        format, left, right, catalogue=catalogue, encoding=encoding, out=path, db=db,
+        sold_out=sold_out and (format is not None or not is_one_shop),
+    )  # fmt: skip
     (verdicts,) = verdicts_for(feedback, ours, [theirs])
-    ours, theirs = ours.published(), theirs.published()
+    ours = published_range(ours)
     if orders is not None:
-        from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
-
         with workers(jobs):
-            our_encoding = encoding.split(",")[0].strip()
-            ours = with_order_links(
-                ours, orders, columns=columns, dates=dates, encoding=our_encoding
-            )
-    parts = [
-        _selected(*both)
-        for both in zip((ours, theirs), select([ours, theirs], categories), strict=True)
-    ]
-    for shop in parts:
-        check_signals(shop, methods[method], method)
+            ours = _with_orders(ours, orders, columns, dates, encoding)
+    theirs = ours if is_one_shop else published_range(theirs)
 
-    recommender = with_models(methods, encoder, ranker, jobs)[method]
+    pages, offered = map(_selected, (ours, theirs), select([ours, theirs], categories))
+    if storefront:
+        offered = storefront.offered(offered)
+    elif is_one_shop and not sold_out:
+        offered = _in_stock(offered)
+    for shop in (pages, offered):
+        check_signals(shop, recommender, name)
+
+    recommender = with_models({name: recommender}, encoder, ranker, jobs)[name]
     with workers(jobs):
         # The whole shops are matched, so that the verdicts are those of `match`.
-        matches = match(ours, theirs, verdicts).among(*parts)
+        matches = _itself(ours) if is_one_shop else match(ours, theirs, verdicts)
     with workers(jobs, scheduler):
-        links = _links(recommender, matches, top, within(verdicts, *parts))
+        matches, verdicts = matches.among(pages, offered), within(verdicts, pages, offered)
+        links = _links(recommender, matches, top, verdicts, is_one_shop or bool(storefront))
     if min_score is not None:
         links = links[links["score"] >= min_score].reset_index(drop=True)
+    if storefront:
+        return storefront.import_file(links, pages, offered, False, top)
     links = _with_titles(links, ours, theirs)
     if path:
         write_table(links, path)
     return links
 
 
+def _shops(
+    left: Source,
+    right: Source,
+    columns: ColumnMapping | None,
+    encoding: str,
+    db: Location,
+    jobs: int | None,
+) -> tuple[Catalogue, Catalogue]:
+    """One object twice if both sources hold the same shop, as a file and its copy do."""
+    is_repeated = left is right or (
+        isinstance(left, str) and isinstance(right, str) and left == right
+    )
+    sources = [left] if is_repeated and "," not in encoding else [left, right]
+    shops = load_shops(sources, columns, encoding, db, jobs)
+    ours, theirs = (shop.products[["id", "title", "price"]] for shop in (shops[0], shops[-1]))
+    return shops[0], shops[0 if ours.equals(theirs) else -1]
+
+
+def _with_orders(
+    shop: Catalogue, orders: Source, columns: ColumnMapping | None, dates: str | None, encoding: str
+) -> Catalogue:
+    from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
+
+    ours = encoding.split(",")[0].strip()
+    return with_order_links(shop, orders, columns=columns, dates=dates, encoding=ours)
+
+
+def _in_stock(shop: Catalogue) -> Catalogue:
+    available = shop.products["available"].fillna(True).to_numpy(bool)
+    if not available.any():
+        raise InputError(f"every product of {shop.name} is sold out; see --sold-out")
+    return shop.subset(available)
+
+
+def _itself(shop: Catalogue) -> Matches:
+    rows = np.arange(len(shop))
+    pairs, is_same = Pairs(rows, rows, np.ones(len(shop))), np.ones(len(shop), bool)
+    return Matches(shop, shop, pairs, is_same, np.full(len(shop), "", object), pairs[~is_same])
+
+
 def _selected(shop: Catalogue, selection: Selection) -> Catalogue:
-    if not len(shop):
-        raise InputError(f"{shop.name} has no published products")
     if not selection.description:
         return shop
     logger.info("%s", selection.description)
@@ -131,22 +182,27 @@ def _selected(shop: Catalogue, selection: Selection) -> Catalogue:
 
 
 def _links(
-    recommender: Recommender, matches: Matches, top: int | None, verdicts: pd.DataFrame
+    linker: Recommender, matches: Matches, top: int | None, verdicts: pd.DataFrame, in_shop: bool
 ) -> pd.DataFrame:
+    """`in_shop` links are for the left shop's pages, where none may lead to the same product."""
     ours, theirs = matches.left, matches.right
-    if isinstance(recommender, Bridge):
-        recommender = recommender.model_copy(update={"matches": matches})
-    # Spare links take the places of rejected ones.
-    spare = max(verdicts["left_id"].value_counts(), default=0)
-    links = recommender.rank(ours, theirs, top + spare) if top else recommender.choose(ours, theirs)
-    if verdicts.empty and not (links["score"] > 0).any():
+    if isinstance(linker, Bridge):
+        linker = linker.model_copy(update={"matches": matches})
+    # Spare links take the places of those that are dropped below.
+    spare = max(verdicts["left_id"].value_counts(), default=0) + in_shop
+    links = linker.rank(ours, theirs, top + spare) if top else linker.choose(ours, theirs)
+    if verdicts.empty and not (links["score"] != 0).any():
         raise InputError(
             f"this method finds nothing in common between {ours.name} and {theirs.name}"
         )
     if "relation" not in links:
         rows, columns = ours.rows_of(links["left_id"]), theirs.rows_of(links["right_id"])
         links = links.assign(relation=matches.relations(rows, columns))
+    if in_shop:
+        links = links[links["relation"] != SAME]
     links = corrected(links, verdicts)
+    if in_shop and links.empty:
+        raise InputError(f"this method links no product of {ours.name} with another; try --top")
     if top:
         links = links.sort_values("left_id", kind="stable").groupby("left_id").head(top)
     return links.reset_index(drop=True)

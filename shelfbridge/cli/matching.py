@@ -7,10 +7,12 @@ from typer import Context, Option, Typer
 import shelfbridge
 from shelfbridge.cli.comparing import Categories, Currency, Feedback
 from shelfbridge.cli.options import (
+    Catalogue,
     Columns,
     Db,
     Encoder,
     Encodings,
+    Format,
     Jobs,
     OutFile,
     Parameters,
@@ -18,6 +20,7 @@ from shelfbridge.cli.options import (
     Rates,
     Scheduler,
     Seed,
+    SoldOut,
     Source,
     options,
 )
@@ -62,7 +65,11 @@ def link(
     left: Source,
     right: Source,
     method: Annotated[
-        str, Option(help="bridge, neighborhood, content, latent, random-map, popularity or random.")
+        str,
+        Option(
+            help="bridge, smoothed, neighborhood, content, latent, random-map, popularity "
+            "or random."
+        ),
     ] = DEFAULT_METHOD,
     top: Annotated[
         int | None, Option(help="This many right products for every left product.")
@@ -82,6 +89,9 @@ def link(
     scheduler: Scheduler = None,
     columns: Columns = None,
     encoding: Encodings = "utf-8",
+    format: Format = None,
+    catalogue: Catalogue = None,
+    sold_out: SoldOut = False,
     out: OutFile = None,
     db: Db = None,
 ) -> None:

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -52,6 +53,23 @@ def test_files_shops_and_frames_are_one_kind_of_source():
 @pytest.mark.parametrize("method", RECOMMENDERS)
 def test_every_method_is_offered_and_ranks(method):
     assert len(shelfbridge.link("left.csv", "right.csv", method=method, top=2)) == 6
+
+
+class TitleLength:
+    def __init__(self, sign=-1):
+        self.sign = sign
+
+    def score(self, left, right):
+        lengths = (shop.products["title"].str.len().to_numpy() for shop in (left, right))
+        return self.sign * (1 + np.abs(np.subtract.outer(*lengths)))
+
+
+@pytest.mark.parametrize(("parameters", "best"), [({}, "8"), ({"sign": 1}, "007")])
+def test_a_method_may_be_the_users_own(parameters, best):
+    links = shelfbridge.link(
+        "left.csv", "right.csv", method=TitleLength(), parameters=parameters, top=1
+    )
+    assert links.set_index("left_id")["right_id"]["8"] == best
 
 
 def test_the_help_names_every_method():
