@@ -42,6 +42,7 @@ _UNITS = {
     ]
     for spelling in spellings.split()
 }
+AMOUNT_UNITS = tuple(unit for unit, (dimension, _) in _UNITS.items() if dimension == AMOUNT)
 DIMENSIONS = tuple(dict.fromkeys(dimension for dimension, _ in _UNITS.values()))
 ROUNDING, CONVERSION = 0.015, 0.07
 """How far two statements of one size differ: in like units, and as 1.7 oz does from 50 ml."""

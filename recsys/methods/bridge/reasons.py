@@ -1,6 +1,9 @@
 """Why two products were linked, in a merchandiser's words."""
 
-from itertools import pairwise
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,12 +14,41 @@ from scipy import sparse
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Floats, Ints
 from recsys.core.corpus import Corpus
-from recsys.core.pairs import Pairs
+from recsys.core.pairs import Pairs, pair_keys
+from recsys.core.parallel import parallel_map
 from recsys.core.parameters import Parameters
 from recsys.core.similarity import normalize_sparse, paired_products
+from recsys.methods.bridge.informative_words import informative_words
+
+Texts = NDArray[np.object_]
 
 _TITLE_WIDTH = 50
 _BLOCK_PAIRS = 20_000
+_NOTHING_SHARED = "among the nearest in subject, though they share no distinctive word"
+
+
+class _Phrases(NamedTuple):
+    their_neighbour: str
+    our_neighbour: str
+    their_link: str
+    our_link: str
+    popular: str
+
+
+_TWO_SHOPS = _Phrases(
+    "they show it with “{}”, which is like ours",
+    "we show ours with “{}”, which is like theirs",
+    "they already link the two",
+    "we already link the two",
+    "popular in their shop, with {} links",
+)
+_ONE_SHOP = _Phrases(
+    "the second is shown with “{}”, which is like the first",
+    "the first is shown with “{}”, which is like the second",
+    "the two are already linked",
+    "the two are already linked",
+    "popular, with {} links",
+)
 
 
 class ReasonConfig(Parameters):
@@ -32,13 +64,18 @@ _CONFIG = ReasonConfig()
 class Explainer:
     """States evidence that the ranker had. It does not take the ranker's own sums apart."""
 
-    def __init__(self, corpus: Corpus, left: Catalogue, right: Catalogue) -> None:
+    def __init__(
+        self, corpus: Corpus, left: Catalogue, right: Catalogue, same: Pairs | None = None
+    ) -> None:
+        """`same` are the pairs that are one product."""
         self._left_size = len(left)
-        self._titles = pd.concat([left.products["title"], right.products["title"]]).to_numpy()
-        self._words, self._edges = corpus.words, corpus.edges
-        itself = sparse.eye_array(self._edges.shape[0], dtype=np.float32)
-        self._one_hop = sparse.csr_array(itself + normalize_sparse(self._edges))
-        self._is_number = np.asarray(corpus.text.vocabulary.str.isdigit(), bool)
+        titles = pd.concat([left.products["title"], right.products["title"]], ignore_index=True)
+        self._titles = titles.to_numpy()
+        self._title_keys = pd.factorize(titles.str.lower().str.replace(r"\s+", "", regex=True))[0]
+        same = same or Pairs(*np.zeros((3, 0), np.int64))
+        self._same = pair_keys(same.rows, same.columns + len(left))
+        self._phrases = _ONE_SHOP if _is_part_of(right, left) else _TWO_SHOPS
+        self._words, self._edges = informative_words(corpus, left, right), corpus.edges
         self._vocabulary = corpus.text.vocabulary.to_numpy()
         threshold = max(
             np.quantile(right.degrees, _CONFIG.popular_quantile), _CONFIG.popular_degree
@@ -46,62 +83,103 @@ class Explainer:
         self._popularity = np.where(right.degrees >= threshold, right.degrees, 0)
 
     def reasons(self, pairs: Pairs) -> list[str]:
-        starts = range(0, len(pairs.rows), _BLOCK_PAIRS)
-        blocks = (slice(start, start + _BLOCK_PAIRS) for start in starts)
-        return [r for b in blocks for r in self._explain(pairs.rows[b], pairs.columns[b])]
+        """Why each two products are alike, or would be shown together."""
+        return self._in_blocks(self._related, pairs)
 
-    def _explain(self, ours: Ints, columns: Ints) -> list[str]:
-        theirs = columns + self._left_size
-        shared = self._shared_words(self._words[ours], self._words[theirs])
-        their_neighbours, their_similarity = self._nearest_neighbour(theirs, ours)
-        our_neighbours, our_similarity = self._nearest_neighbour(ours, theirs)
-        nearby = np.full(len(ours), "", object)
-        unexplained = (shared == "") & (
-            np.maximum(our_similarity, their_similarity) < _CONFIG.min_similarity
-        )
-        nearby[unexplained] = self._shared_words(
-            *(self._one_hop[ends[unexplained]] @ self._words for ends in (ours, theirs))
-        )
-        reasons = []
-        for pair, popularity in enumerate(self._popularity[columns]):
-            parts = [f"both mention {shared[pair]}"] if shared[pair] else []
-            if their_similarity[pair] >= max(our_similarity[pair], _CONFIG.min_similarity):
-                parts.append(
-                    f"they show it with {self._named(their_neighbours[pair])}, which is like ours"
-                )
-            elif our_similarity[pair] >= _CONFIG.min_similarity:
-                parts.append(
-                    f"we show ours with {self._named(our_neighbours[pair])}, which is like theirs"
-                )
-            if nearby[pair]:
-                parts.append(f"the products shown with them mention {nearby[pair]}")
-            if popularity:
-                parts.append(f"popular in their shop, with {popularity} links")
-            reasons.append(
-                "; ".join(parts) or "no word in common, but among the nearest in subject"
-            )
-        return reasons
+    def add_on_reasons(self, pairs: Pairs, types: Ints) -> list[str]:
+        """What speaks for each add-on, if anything. Only products of one type count as alike."""
+        return self._in_blocks(partial(self._add_ons, types), pairs)
 
-    def _shared_words(
-        self, ours: sparse.csr_array, theirs: sparse.csr_array
-    ) -> NDArray[np.object_]:
+    def _in_blocks(self, explain: Callable[[Ints, Ints], list[str]], pairs: Pairs) -> list[str]:
+        cuts = range(_BLOCK_PAIRS, len(pairs.rows), _BLOCK_PAIRS)
+        ours, theirs = (np.split(e, cuts) for e in (pairs.rows, pairs.columns + self._left_size))
+        return list(chain.from_iterable(parallel_map(explain, ours, theirs)))
+
+    def _related(self, ours: Ints, theirs: Ints) -> list[str]:
+        shared = self._shared_words("both mention", self._words[ours], self._words[theirs])
+        neighbours = self._by_neighbour(ours, theirs)
+        unexplained = (shared == "") & (neighbours == "")
+        neighbours[unexplained] = self._shared_words(
+            "the products shown with them mention",
+            *(self._with_neighbours(ends[unexplained]) for ends in (ours, theirs)),
+        )
+        reasons = _joined(shared, neighbours, self._by_popularity(theirs))
+        return [reason or _NOTHING_SHARED for reason in reasons]
+
+    def _add_ons(self, types: Ints, ours: Ints, theirs: Ints) -> list[str]:
+        shared = self._shared_words("both mention", self._words[ours], self._words[theirs])
+        return _joined(self._by_neighbour(ours, theirs, types), shared)
+
+    def _with_neighbours(self, products: Ints) -> sparse.csr_array:
+        return self._words[products] + normalize_sparse(self._edges[products]) @ self._words
+
+    def _shared_words(self, phrase: str, ours: sparse.csr_array, theirs: sparse.csr_array) -> Texts:
         common, count = sparse.coo_array(ours.multiply(theirs)), ours.shape[0]
         rows, terms = (np.asarray(ends, np.int64) for ends in common.coords)
-        shared = Pairs(rows, terms, common.data)[~self._is_number[terms]]
-        best = shared.top_per_row(_CONFIG.words)
+        best = Pairs(rows, terms, common.data).top_per_row(_CONFIG.words)
         words = self._vocabulary[best.columns].tolist()
         starts = np.searchsorted(best.rows, np.arange(count + 1)).tolist()
-        return np.array([", ".join(words[start:end]) for start, end in pairwise(starts)], object)
+        lists = (", ".join(words[start:end]) for start, end in pairwise(starts))
+        return np.array([listed and f"{phrase} {listed}" for listed in lists], object)
 
-    def _nearest_neighbour(self, products: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """For each of `products`, its neighbour most similar to the other, and their cosine."""
+    def _by_neighbour(self, ours: Ints, theirs: Ints, types: Ints | None = None) -> Texts:
+        """Names a product that one of the two is shown with, and that is like the other."""
+        their_neighbours, their_similarity = self._nearest_neighbour(theirs, ours, types)
+        our_neighbours, our_similarity = self._nearest_neighbour(ours, theirs, types)
+        found = np.maximum(our_similarity, their_similarity) >= _CONFIG.min_similarity
+        is_theirs = their_similarity > our_similarity
+        texts = np.full(len(ours), "", object)
+        say = self._phrases
+        for chosen, neighbours, similarity, linked, phrase in (
+            (is_theirs, their_neighbours, their_similarity, say.their_link, say.their_neighbour),
+            (~is_theirs, our_neighbours, our_similarity, say.our_link, say.our_neighbour),
+        ):
+            named, place = np.unique(neighbours[found & chosen], return_inverse=True)
+            phrases = [phrase.format(_shortened(title)) for title in self._titles[named]]
+            texts[found & chosen] = np.array(phrases, object)[place]
+            texts[chosen & np.isinf(similarity)] = linked
+        return texts
+
+    def _nearest_neighbour(
+        self, products: Ints, others: Ints, types: Ints | None
+    ) -> tuple[Ints, Floats]:
+        """For each of `products`, its neighbour most similar to the other, and their cosine.
+
+        That is infinite for the other product itself. A mere namesake of either explains nothing.
+        """
         pairs, neighbours = (np.asarray(e, np.int64) for e in self._edges[products].nonzero())
-        similarity = paired_products(self._words, self._words, neighbours, others[pairs])
-        best = Pairs(pairs, neighbours, similarity).top_per_row(1)
+        other, keys = others[pairs], self._title_keys
+        similarity = paired_products(self._words, self._words, neighbours, other)
+        similarity[
+            (keys[neighbours] == keys[other]) | (keys[neighbours] == keys[products[pairs]])
+        ] = 0
+        if types is not None:
+            similarity[types[neighbours] != types[other]] = 0
+        across = pair_keys(np.minimum(neighbours, other), np.maximum(neighbours, other))
+        similarity[pd.Index(across).isin(self._same)] = np.inf
+        best = Pairs(pairs, neighbours, similarity)[similarity >= _CONFIG.min_similarity]
+        best = best.top_per_row(1)
         found, scores = np.zeros(len(products), np.int64), np.zeros(len(products))
         found[best.rows], scores[best.rows] = best.columns, best.scores
         return found, scores
 
-    def _named(self, row: int) -> str:
-        title = " ".join(self._titles[row].split())
-        return f"“{title if len(title) <= _TITLE_WIDTH else title[: _TITLE_WIDTH - 1] + '…'}”"
+    def _by_popularity(self, theirs: Ints) -> list[str]:
+        degrees = self._popularity[theirs - self._left_size].tolist()
+        return [self._phrases.popular.format(links) if links else "" for links in degrees]
+
+
+def _is_part_of(part: Catalogue, shop: Catalogue) -> bool:
+    rows = shop.rows_of(part.ids)
+    return part.name == shop.name and bool(
+        (rows >= 0).all()
+        and shop.products["title"].array[rows].equals(part.products["title"].array)
+    )
+
+
+def _joined(*parts: Iterable[str]) -> list[str]:
+    return ["; ".join(filter(None, reason)) for reason in zip(*parts, strict=True)]
+
+
+def _shortened(title: str) -> str:
+    title = " ".join(title.split())
+    return title if len(title) <= _TITLE_WIDTH else title[: _TITLE_WIDTH - 1] + "…"
