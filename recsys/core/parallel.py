@@ -1,7 +1,8 @@
 """Independent calls, on whichever joblib back end the caller has configured.
 
 A call carries all that it reads, draws only from a generator of its own, and may run twice.
-A parallel map within a worker runs there in sequence.
+A parallel map within a worker runs there in sequence. Stages of work that share this process's
+memory, and may have maps of their own, run `concurrently`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,35 +13,44 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed, parallel_config
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
+Stage = Callable[[], Result]
 
 progress: ContextVar[Callable[[Iterator[Any], str, int], Iterator[Any]]] = ContextVar(
     "progress", default=lambda results, label, total: results
 )
 """Wraps the results of each map, so that whoever owns the terminal can count them."""
 
+run_stages: ContextVar[Callable[[Stage[Any], Stage[Any]], tuple[Any, Any]]] = ContextVar(
+    "run_stages", default=lambda main, background: (main(), background())
+)
+"""Set by whoever owns the cores. Without one, the stages take turns."""
+
+
+def concurrently(main: Stage[Result], background: Stage[Other]) -> tuple[Result, Other]:
+    """Both results. `main` runs on this thread, and only its maps show progress or use a cluster.
+
+    Neither stage may change what the other reads.
+    """
+    return run_stages.get()(main, background)
+
 
 def parallel_map(
-    function: Callable[..., Result],
-    *iterables: Iterable[Any],
-    label: str = "",
-    total: int | None = None,
+    function: Callable[..., Result], *iterables: Iterable[Any], label: str = ""
 ) -> list[Result]:
-    """`map`, in parallel. `total` is the number of calls, if the first iterable has no length.
+    """`map`, in parallel.
 
     The iterables are consumed a few calls ahead of the workers, and perhaps on another thread.
     """
-    results = dict(as_completed(function, *iterables, label=label, total=total))
+    results = dict(as_completed(function, *iterables, label=label))
     return [results[number] for number in range(len(results))]
 
 
 def as_completed(
-    function: Callable[..., Result],
-    *iterables: Iterable[Any],
-    label: str = "",
-    total: int | None = None,
+    function: Callable[..., Result], *iterables: Iterable[Any], label: str = ""
 ) -> Iterator[tuple[int, Result]]:
     """As `parallel_map`, but each call's number and result as soon as it ends."""
-    total = length_hint(iterables[0]) if total is None else total
+    total = length_hint(iterables[0])
     rows = enumerate(zip(*iterables, strict=True))
 
     def next_row() -> Any:

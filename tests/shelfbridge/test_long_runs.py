@@ -138,7 +138,7 @@ def test_arguments_are_made_only_a_few_calls_ahead_and_may_use_a_map():
     done = []
     ahead = (number - len(done) + sum(parallel_map(abs, [0, 0])) for number in range(50))
     with workers(2):
-        parallel_map(done.append, ahead, total=50)
+        parallel_map(done.append, ahead)
     assert len(done) == 50
     assert max(done) <= 8
 
