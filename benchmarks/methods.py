@@ -15,7 +15,7 @@ from recsys.evaluation.experiment import METHODS, predict
 from recsys.evaluation.partition import Partition, partition_by_brand
 from tests.support import dense_equations as dense
 
-METHODS = [name for name in METHODS if name != "bridge"]
+NAMES = [name for name in METHODS if name not in ("smoothed", "bridge")]
 LITERAL = {
     "content": dense.content_similarity,
     "neighborhood": dense.neighborhood_score,
@@ -29,10 +29,10 @@ def one_category() -> None:
     linked = np.empty(len(cut.whole), bool)
     linked[~cut.on_right], linked[cut.on_right] = cut.left.degrees > 0, cut.right.degrees > 0
     cut = Partition(cut.whole.subset(linked), cut.on_right[linked])
-    ours = {name: seconds(predict, METHODS[name](), cut, 0) for name in METHODS}
+    ours = {name: seconds(predict, METHODS[name](), cut) for name in NAMES}
     theirs = {name: seconds(work, cut.left, cut.right) for name, work in LITERAL.items()}
     print(f"One category of {len(cut.whole):,} products")
-    for name in METHODS:
+    for name in NAMES:
         peer = name in theirs and f"dense {theirs[name]:5.1f} s {theirs[name] / ours[name]:4.0f}×"
         print(f"  {name:14}{ours[name]:5.2f} s   {peer or ''}")
     total, dense_total = sum(ours.values()), sum(theirs.values())
@@ -46,7 +46,7 @@ def whole_study() -> None:
     with TemporaryDirectory() as folder:
         write_table(shop.to_frame(), Path(folder, "shop.parquet"))
         command = ["experiment", "shop.parquet", "--out", "results"]
-        command += [f"--method={name}" for name in METHODS]
+        command += [f"--method={name}" for name in NAMES]
         for seeds in (1, 3):
             print(f"  --seeds {seeds} {of_command(*command, '--seeds', seeds, folder=folder)}")
 

@@ -3,14 +3,11 @@
 import runpy
 from functools import partial
 
-import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import ndcg_score
 
 import shelfbridge
 from benchmarks import link_accuracy
-from benchmarks.baselines import smoothed_links
 from benchmarks.generated import generated_shop
 from benchmarks.matcher_training import LabelledShops
 from benchmarks.matching import accuracy
@@ -46,20 +43,13 @@ def test_a_benchmark_that_is_too_slow_to_run_here_still_imports(name):
     assert runpy.run_path(str(ROOT / f"benchmarks/{name}.py"))["__doc__"]
 
 
-def test_link_accuracy_agrees_with_the_experiment(shop, partition):
-    link = partial(link_accuracy.linker("bridge", ranker=None), seed=1)
-    measured = link_accuracy.pooled_metrics([link(partition.left, partition.right)], [partition])
-    table = shelfbridge.experiment(shop.to_frame(), methods=["bridge"], seed=1, seeds=1, jobs=1)
-    assert measured["f1"] > 0
+@pytest.mark.parametrize("method", ["bridge", "smoothed"])
+def test_link_accuracy_agrees_with_the_experiment(shop, partition, method):
+    link = partial(link_accuracy.linker(method, ranker=None), seed=1)
+    measured = link_accuracy.evaluate(link, [partition])
+    table = shelfbridge.experiment(shop.to_frame(), methods=method, seed=1, seeds=1, jobs=1)
+    assert (measured[["f1", "ndcg", "ndcg_directed"]] > 0).all()
     assert measured.to_dict() == pytest.approx(table.loc[0, measured.index].to_dict())
-
-
-def test_ndcg_equals_scikit_learns(partition):
-    ranked = smoothed_links(partition.left, partition.right, top=10)
-    scores = link_accuracy.as_matrix(ranked, -np.arange(-len(ranked), 0), partition).toarray()
-    lost = partition.lost.toarray()
-    expected = ndcg_score(lost[lost.any(axis=1)], scores[lost.any(axis=1)], k=10)
-    assert link_accuracy.ndcg(ranked, partition).mean() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

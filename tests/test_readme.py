@@ -1,4 +1,4 @@
-"""The examples in the README, the walk-through and the Python reference, run as they stand.
+"""The examples in the README, the walk-through and the Python pages, run as they stand.
 
 Only a crawl differs: it goes to a made-up shop on loopback, with no delay.
 """
@@ -8,11 +8,13 @@ import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 from typer.testing import CliRunner
 
 import shelfbridge
+from benchmarks.generated import generated_shop
 from dataset.product import Product
 from shelfbridge.cli import app
 from shelfbridge.demo.plain_site import plain_pages
@@ -91,6 +93,20 @@ def test_the_python_reference(capsys, caplog):
     save_export(mugs(4), "rival.csv")
     assert list(run_python("docs/python.md")["same"]["right_id"]) == ["M1", "M2"]
     assert "top" in capsys.readouterr().out
+
+
+def test_a_method_of_ones_own_in_twenty_lines():
+    assert len(blocks("docs/own-methods.md", "python")[0].splitlines()) <= 20
+    shop = generated_shop(240, seed=0).to_frame()
+    for name, products in (("shop", shop), ("ours", shop[:40:2]), ("rival", shop[1:40:2])):
+        shelfbridge.export(products, out=f"{name}.csv")
+    found = SimpleNamespace(**run_python("docs/own-methods.md"))
+    assert found.table["f1"].min() > 0.1
+    assert list(found.swept["weight"]) == [0, 1]
+    assert len(found.links) == 20 * 5
+    pd.testing.assert_frame_equal(found.saved, found.table)
+    pd.testing.assert_series_equal(found.again["f1"], found.table["f1"][:1])
+    pd.testing.assert_series_equal(found.again["ndcg"], found.table["ndcg"][:1])
 
 
 def test_the_python_reference_names_every_public_name():

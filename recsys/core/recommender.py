@@ -34,10 +34,6 @@ class Recommender(Parameters, ABC):
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         """The links that the method itself predicts, each pair once, best first."""
 
-    def predict(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
-        """As `choose`, for scoring alone: it may leave out any other column, to save time."""
-        return self.choose(left, right)
-
     def choose_and_rank(
         self, left: Catalogue, right: Catalogue, top: int
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -47,6 +43,10 @@ class Recommender(Parameters, ABC):
         """
         return self.choose(left, right), self.rank(left, right, top)
 
+    def scores_are_probabilities(self, left: Catalogue, right: Catalogue) -> bool:
+        """For these two shops. A method that learns may have too little to learn that from."""
+        return self.gives_probabilities
+
     def portable(self, shop: Catalogue) -> Self:
         """The method with all that it needs to link parts of `shop` on another machine."""
         return self
@@ -54,6 +54,9 @@ class Recommender(Parameters, ABC):
 
 class PerProductRecommender(Recommender):
     """The paper's scheme: every product of either shop picks a few products of the other."""
+
+    draws_picks: ClassVar[bool] = False
+    """Whether picks are random, so that a product's first two of ten are not its two of two."""
 
     @abstractmethod
     def pickers(self, left: Catalogue, right: Catalogue) -> tuple[Picker, Picker]:
@@ -68,9 +71,19 @@ class PerProductRecommender(Recommender):
         return rightward(np.full(len(left), min(top, len(right)))).to_frame(left, right)
 
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
-        rightward, leftward = self.pickers(left, right)
-        picked = both_ways(rightward(self.quotas(left)), leftward(self.quotas(right)))
-        return picked.to_frame(left, right)
+        return self._picked(left, right, top=0)[0].to_frame(left, right)
+
+    def choose_and_rank(
+        self, left: Catalogue, right: Catalogue, top: int
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        if self.draws_picks:
+            return super().choose_and_rank(left, right, top)
+        chosen, ranked = self._picked(left, right, top)
+        return chosen.to_frame(left, right), ranked.to_frame(left, right)
+
+    def _picked(self, left: Catalogue, right: Catalogue, top: int) -> tuple[Pairs, Pairs]:
+        quotas = self.quotas(left), self.quotas(right)
+        return chosen_and_ranked(self.pickers(left, right), quotas, top)
 
 
 class FixedQuota(Parameters):
@@ -80,7 +93,11 @@ class FixedQuota(Parameters):
         return np.full(len(catalogue), self.links_per_product)
 
 
-def both_ways(rightward: Pairs, leftward: Pairs) -> Pairs:
-    """Both shops' picks as one set of links. A score of zero is no evidence, so no link."""
-    picks = Pairs.concatenate([rightward, leftward.transposed()])
-    return picks[picks.scores > 0].distinct()
+def chosen_and_ranked(
+    pickers: tuple[Picker, Picker], quotas: tuple[Ints, Ints], top: int
+) -> tuple[Pairs, Pairs]:
+    """Both shops' picks as one set of links, and each left product's `top` best."""
+    rightward, leftward = pickers[0](np.maximum(quotas[0], top)), pickers[1](quotas[1])
+    picks = Pairs.concatenate([rightward.top_per_row(quotas[0]), leftward.transposed()])
+    # A score of zero is no evidence, so no link.
+    return picks[picks.scores > 0].distinct(), rightward.top_per_row(top)

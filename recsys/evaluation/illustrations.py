@@ -39,20 +39,14 @@ def concept_extremes(graph: Catalogue, latent: LatentFeature, count: int = 5) ->
 
 
 def links_of_most_popular(
-    partition: Partition, latent: LatentFeature, seed: int, count: int = 25
+    partition: Partition, latent: LatentFeature, count: int = 25
 ) -> pd.DataFrame:
     """Figure 3: how many lost and how many predicted links touch the most popular products."""
-    links = {
-        "lost": partition.lost,
-        "with_popularity": predict(latent, partition, seed),
-        "without_popularity": predict(
-            latent.model_copy(update=WITHOUT_POPULARITY), partition, seed
-        ),
-    }
-    touching = {
-        name: np.concatenate([matrix.count_nonzero(axis=1), matrix.count_nonzero(axis=0)])
-        for name, matrix in links.items()
-    }
-    sides = (partition.left, partition.right)
+    sides, lost = (partition.left, partition.right), partition.lost
     products = pd.concat(s.products[["id", "title"]].assign(degree=s.degrees) for s in sides)
-    return products.assign(**touching).nlargest(count, "degree").reset_index(drop=True)
+    products["lost"] = np.concatenate([lost.count_nonzero(axis=1), lost.count_nonzero(axis=0)])
+    for name, changes in (("with_popularity", {}), ("without_popularity", WITHOUT_POPULARITY)):
+        links, _ = predict(latent.model_copy(update=changes), partition)
+        ends = pd.concat([links["left_id"], links["right_id"]]).value_counts()
+        products[name] = ends.reindex(products["id"], fill_value=0).to_numpy()
+    return products.nlargest(count, "degree").reset_index(drop=True)

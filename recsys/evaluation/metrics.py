@@ -1,16 +1,50 @@
-"""Precision, recall and F1, exact and within two edges (equations 1 to 3)."""
+"""Precision, recall and F1, exact and within two edges (equations 1 to 3), and nDCG."""
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from recsys.core.arrays import Mask
+from recsys.core.pairs import Pairs
+from recsys.core.topk import rank_in_groups
 from recsys.evaluation.partition import Partition
 
-COUNTS = ["predicted", "lost", "correct", "near_lost", "near_predicted"]
-METRICS = ["precision", "recall", "f1", "precision2", "recall2", "f1_2"]
+TOP = 10
+"""nDCG counts each product's so many best."""
+COUNTS = [
+    *("predicted", "lost", "correct", "near_lost", "near_predicted"),
+    *("gain", "queries", "gain_directed", "queries_directed"),
+]
+PAPER_METRICS = ["precision", "recall", "f1", "precision2", "recall2", "f1_2"]
+METRICS = [*PAPER_METRICS, "ndcg", "ndcg_directed"]
+
+
+def count(chosen: Pairs, ranked: Pairs, partition: Partition) -> dict[str, float]:
+    """The `COUNTS` of one partition. They add up over categories, as the ratios do not."""
+    cells = chosen.rows, chosen.columns
+    predicted = sparse.csr_array((np.ones(len(chosen.rows)), cells), partition.lost.shape)
+    gains = *ndcg_sum(ranked, partition.lost), *ndcg_sum(ranked, partition.lost_directed)
+    return dict(zip(COUNTS, (*count_hits(predicted, partition).values(), *gains), strict=True))
+
+
+def ndcg_sum(ranked: Pairs, lost: sparse.csr_array) -> tuple[float, int]:
+    """The sum of nDCG@`TOP` over the left products that lost a link, and their number.
+
+    Pairs that tie keep their order.
+    """
+    discounts = 1 / np.log2(np.arange(TOP) + 2)
+    order, ranks = rank_in_groups(ranked.rows, ranked.scores, np.arange(len(ranked.rows)))
+    hits = are_lost(ranked, lost)[order] & (ranks < TOP)
+    relevant = np.diff(lost.indptr).clip(max=TOP)
+    ideal = discounts.cumsum()[relevant[ranked.rows[order][hits]] - 1]
+    return float((discounts[ranks[hits]] / ideal).sum()), int(np.count_nonzero(relevant))
+
+
+def are_lost(pairs: Pairs, lost: sparse.csr_array) -> Mask:
+    return lost[pairs.rows, pairs.columns] > 0 if len(pairs.rows) else np.empty(0, bool)
 
 
 def count_hits(predicted: sparse.csr_array, partition: Partition) -> dict[str, int]:
-    """The `COUNTS` of one partition. They add up over categories, as the ratios do not."""
     lost = partition.lost
     return {
         "predicted": predicted.nnz,
@@ -26,7 +60,8 @@ def metrics_from(counts: pd.DataFrame) -> pd.DataFrame:
     predicted, lost = counts["predicted"].clip(lower=1), counts["lost"].clip(lower=1)
     exact = counts["correct"] / predicted, counts["correct"] / lost
     near = counts["near_lost"] / predicted, counts["near_predicted"] / lost
-    values = (*exact, _f1(*exact), *near, _f1(*near))
+    ndcg = (counts[f"gain{x}"] / counts[f"queries{x}"].clip(lower=1) for x in ("", "_directed"))
+    values = (*exact, _f1(*exact), *near, _f1(*near), *ndcg)
     return pd.DataFrame(dict(zip(METRICS, values, strict=True)))
 
 

@@ -1,8 +1,10 @@
 import pandas as pd
 
-from recsys.core.recommender import both_ways
+from recsys.core.recommender import chosen_and_ranked
 from recsys.evaluation.partition import Partition
 from recsys.methods.concepts import ConceptParameters
+
+ONE_MODEL = "one-model"
 
 
 class OneModel(ConceptParameters):
@@ -11,10 +13,10 @@ class OneModel(ConceptParameters):
     It reads the lost links. That is why it is no `Recommender`, and only experiments can run it.
     """
 
-    def choose(self, partition: Partition) -> pd.DataFrame:
+    def choose_and_rank(self, partition: Partition, top: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         left, right = partition.left, partition.right
         vectors = self.concept_vectors(partition.whole)
         ours, theirs = vectors[~partition.on_right], vectors[partition.on_right]
-        rightward = self.nearest(ours, theirs, right)(self.quotas(left))
-        leftward = self.nearest(theirs, ours, left)(self.quotas(right))
-        return both_ways(rightward, leftward).to_frame(left, right)
+        pickers = self.nearest(ours, theirs, right), self.nearest(theirs, ours, left)
+        chosen, ranked = chosen_and_ranked(pickers, (self.quotas(left), self.quotas(right)), top)
+        return chosen.to_frame(left, right), ranked.to_frame(left, right)

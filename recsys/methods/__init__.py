@@ -5,6 +5,7 @@ from recsys.methods.baselines import Popularity, Random, RandomMap
 from recsys.methods.bridge import Bridge
 from recsys.methods.content import ContentBased, Neighborhood
 from recsys.methods.latent import LatentFeature
+from recsys.methods.smoothed import Smoothed
 
 RECOMMENDERS: dict[str, type[Recommender]] = {
     "random": Random,
@@ -13,5 +14,6 @@ RECOMMENDERS: dict[str, type[Recommender]] = {
     "content": ContentBased,
     "neighborhood": Neighborhood,
     "latent": LatentFeature,
+    "smoothed": Smoothed,
     "bridge": Bridge,
 }

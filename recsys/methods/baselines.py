@@ -17,6 +17,8 @@ from recsys.methods.concepts import ConceptParameters
 class Random(FixedQuota, PerProductRecommender):
     """The paper's RandomRecommender: what chance alone achieves."""
 
+    draws_picks = True
+
     def pickers(self, left: Catalogue, right: Catalogue) -> tuple[Picker, Picker]:
         rng = np.random.default_rng(self.seed)
         return partial(_draw_uniformly, rng, len(right)), partial(_draw_uniformly, rng, len(left))
@@ -33,6 +35,7 @@ class Popularity(FixedQuota, PerProductRecommender):
     """The paper's PopularityRecommender: one of the other shop's best-linked products."""
 
     needs_links = True
+    draws_picks = True
 
     pool: int = Field(3, ge=1, description="How many of the most popular products to draw from")
     links_per_product: int = Field(1, ge=1, description="Links that each product picks")

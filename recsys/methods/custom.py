@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from inspect import signature
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,7 @@ from scipy import sparse
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from recsys.core.arrays import Mask
-from recsys.core.link_table import checked_scores, pairs_of
+from recsys.core.link_table import checked_scores, marks, pairs_of
 from recsys.core.pairs import Pairs
 from recsys.core.parallel import parallel_map
 from recsys.methods.best_overall import BestOverallRecommender, best, expected_links, leading_pairs
@@ -51,28 +50,13 @@ class Custom(BestOverallRecommender):
     def _pairs(self, left: Catalogue, right: Catalogue, top: int) -> tuple[Pairs, Pairs]:
         seed = {"seed": self.seed} if "seed" in signature(self.scorer.score).parameters else {}
         result = self.scorer.score(_copy(left), _copy(right), **seed)
-        name, count = f"{type(self.scorer).__name__}.score", expected_links(left, right)
-        if isinstance(result, pd.DataFrame):
-            scored = pairs_of(result, left, right, name)
-            if "chosen" in result:
-                return scored[_marks(result["chosen"], name)], scored
-            return best(scored, count), scored
-        if not isinstance(result, np.ndarray | sparse.sparray | sparse.spmatrix):
-            raise InputError(f"{name}: returned {type(result).__name__}, not a matrix or DataFrame")
-        matrix: Any = result
-        if matrix.shape != (shape := (len(left), len(right))):
-            raise InputError(f"{name}: the matrix is {matrix.shape}, and left by right is {shape}")
-        if isinstance(result, np.ndarray):
-            matrix = checked_scores(result, name)
-            scored = leading_pairs(matrix.__getitem__, shape, count, top)
-            # The lowest score, zero as a rule, is no evidence.
-            return best(scored[scored.scores > matrix.min()], count), scored
-        cells = sparse.coo_array(matrix, copy=True)
-        cells.sum_duplicates()
-        cells.eliminate_zeros()
-        rows, columns = (np.asarray(axis, np.int64) for axis in cells.coords)
-        scored = Pairs(rows, columns, checked_scores(cells.data, name))
-        return best(scored, count), scored
+        name = f"{type(self.scorer).__name__}.score"
+        if not isinstance(result, pd.DataFrame):
+            return pairs_of_matrix(result, left, right, top, name)
+        scored = pairs_of(result, left, right, name)
+        if "chosen" in result:
+            return scored[marks(result["chosen"], name)], scored
+        return best(scored, expected_links(left, right)), scored
 
     def _arguments(self) -> dict[str, Any]:
         """As in scikit-learn. Unless each is kept under its own name, none can be changed."""
@@ -82,12 +66,33 @@ class Custom(BestOverallRecommender):
         return {name: getattr(self.scorer, name) for name in names}
 
 
+def pairs_of_matrix(
+    matrix: Any, left: Catalogue, right: Catalogue, top: int, name: str
+) -> tuple[Pairs, Pairs]:
+    """The best pairs overall, and others that include every left product's `top` best."""
+    if not is_matrix(matrix):
+        raise InputError(f"{name}: gave {type(matrix).__name__}, not a matrix or DataFrame")
+    shape, count = (len(left), len(right)), expected_links(left, right)
+    if (found := tuple(matrix.shape)) != shape:
+        raise InputError(f"{name}: the matrix is {found}, and left by right is {shape}")
+    if sparse.issparse(matrix):
+        cells = sparse.coo_array(cast(Any, matrix), copy=True)
+        cells.sum_duplicates()
+        cells.eliminate_zeros()
+        rows, columns = (np.asarray(axis, np.int64) for axis in cells.coords)
+        scored = Pairs(rows, columns, checked_scores(cells.data, name))
+        return best(scored, count), scored
+    scores = checked_scores(matrix, name)
+    scored = leading_pairs(scores.__getitem__, shape, count, top)
+    # The lowest score, zero as a rule, is no evidence.
+    return best(scored[scored.scores > scores.min()], count), scored
+
+
+def is_matrix(value: object) -> bool:
+    """Of NumPy, SciPy, PyTorch or the like."""
+    return hasattr(value, "shape") and not isinstance(value, pd.DataFrame)
+
+
 def _copy(shop: Catalogue) -> Catalogue:
     """So that a method which edits its input changes neither the scoring nor another method's."""
     return replace(shop, products=shop.products.copy(), links=shop.links.copy())
-
-
-def _marks(chosen: pd.Series, name: str) -> Mask:
-    if not chosen.isin([True, False]).all():
-        raise InputError(f"{name}: chosen must be True or False in every row")
-    return chosen.to_numpy(bool)

@@ -15,12 +15,13 @@ from dataset.io.graphs import (
     FORMATS,
     GRAPH_FOLDER,
     manifest_of,
+    read_graphs,
     subfolders,
     write_graph,
 )
 from dataset.io.headers import ColumnMapping
 from dataset.location import Location
-from recsys.evaluation.partition import partition_by_brand
+from recsys.evaluation.partition import seeded_partition
 from shelfbridge.api.sources import LoadedSource, PathLike, Source, open_source
 from shelfbridge.output.card.page import GraphStatistics, write_card
 from shelfbridge.progress import tracked, working
@@ -101,6 +102,26 @@ def build(
     return built.categories
 
 
+def open_graphs(
+    source: Source,
+    min_products: int | None,
+    min_brands: int | None,
+    db: Location,
+    columns: ColumnMapping | None,
+    encoding: str,
+) -> CategoryGraphs:
+    """Those of a folder that `build` wrote, or else those that it would write."""
+    given = {"min_products": min_products, "min_brands": min_brands}
+    rules = {name: number for name, number in given.items() if number is not None}
+    if isinstance(source, pd.DataFrame) or not Path(source).expanduser().is_dir():
+        return graphs_of(source, GraphRules(**rules), db, columns, encoding)
+    if rules:
+        raise InputError(
+            f"{source} is already built; give --min-products and --min-brands to build"
+        )
+    return read_graphs(Path(source).expanduser())
+
+
 def graphs_of(
     source: Source,
     rules: GraphRules,
@@ -125,7 +146,7 @@ def _built(opened: LoadedSource, rules: GraphRules, kinds: Collection[str] = ())
 
 def _partitions(graph: Catalogue, seeds: int) -> pd.DataFrame | None:
     """The partitions that `experiment` makes with the same seeds."""
-    splits = (partition_by_brand(graph, np.random.default_rng(seed)) for seed in range(seeds))
+    splits = (seeded_partition(graph, seed) for seed in range(seeds))
     sides = [
         pd.DataFrame(
             {"seed": seed, "id": graph.ids, "side": np.where(split.on_right, "right", "left")}

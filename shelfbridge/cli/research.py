@@ -1,7 +1,7 @@
 """The commands that build graphs, score methods on them, and train a ranker."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Option, Typer
 
@@ -19,11 +19,12 @@ from shelfbridge.cli.options import (
     Scheduler,
     Seed,
     Source,
+    named_values,
     options,
 )
 from shelfbridge.cli.terminal import MAX_ROWS, show
 from shelfbridge.defaults import DEFAULT_SEEDS
-from shelfbridge.output.experiment.metric_names import METRIC_LABELS
+from shelfbridge.output.experiment.metric_names import METRIC_LABELS, against_the_best
 
 app = Typer()
 
@@ -76,13 +77,17 @@ def build(
 def experiment(
     context: Context,
     source: Annotated[str, Argument(help="A stored shop, a catalogue file, or a built folder.")],
-    out: Annotated[Path | None, Option(help="The folder for tables and figures.")] = None,
+    out: Annotated[Path | None, Option(help="The folder for tables, figures and links.")] = None,
     methods: Annotated[
         list[str] | None, Option("--method", help="Only this method; repeatable.")
     ] = None,
     seed: Seed = 0,
     seeds: Annotated[int, Option(help="How many seeds to run, from --seed up.")] = DEFAULT_SEEDS,
     parameters: Parameters = None,
+    sweep: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=A,B", help="Values to try in turn, as concepts=8,16,32; repeatable."),
+    ] = None,
     min_products: Annotated[int | None, _MIN_PRODUCTS] = None,
     min_brands: Annotated[int | None, _MIN_BRANDS] = None,
     min_component: Annotated[
@@ -98,12 +103,16 @@ def experiment(
     db: Db = None,
 ) -> None:
     """Cut each category in two, and score every method on the lost links."""
-    table = shelfbridge.experiment(source, **options(context))
-    show(table[["method", *METRIC_LABELS]].rename(columns=METRIC_LABELS))
+    keywords: dict[str, Any] = options(context) | {"sweep": named_values(sweep)}
+    table = shelfbridge.experiment(source, **keywords)
+    shown = table[["method", *METRIC_LABELS]].rename(columns=METRIC_LABELS)
+    if "f1_p" in table:
+        shown["F1 against the best"] = table["method"].map(against_the_best(table, "f1"))
+    show(shown, max_rows=len(table))
     if note:
         print(note)
     if out:
-        print(f"Wrote the tables and figures to {out}")
+        print(f"Wrote the tables, figures and links to {out}")
 
 
 @app.command()

@@ -44,6 +44,13 @@ def test_choose_gives_each_pair_once_best_first(method, left, right):
     assert links["score"].is_monotonic_decreasing
 
 
+def test_one_scoring_gives_the_links_and_the_ranking_of_two(method):
+    left, right = random_catalogue(40, seed=1), random_catalogue(30, seed=2)
+    apart = method.choose(left, right), method.rank(left, right, 10)
+    for found, expected in zip(method.choose_and_rank(left, right, 10), apart, strict=True):
+        pd.testing.assert_frame_equal(found.iloc[:, :3], expected.iloc[:, :3])
+
+
 @pytest.mark.parametrize(
     "neighbours",
     [lambda n: [n ^ 1], lambda n: [0], lambda n: range(80), lambda n: [(n + 1) % 80]],

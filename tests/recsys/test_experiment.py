@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recsys.evaluation.experiment import METHODS, Experiment, Outcome, predict, summarise
+from recsys.evaluation.experiment import METHODS, Experiment, predict
 from recsys.evaluation.partition import Partition, partition_by_brand
+from recsys.evaluation.summary import summarise
 from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 
 
@@ -39,16 +40,16 @@ def test_only_one_model_notices_when_the_lost_links_change(name):
         pd.testing.assert_frame_equal(before.to_frame(), after.to_frame())
         assert list(before.links["rank"]) == list(after.links["rank"])
     method = METHODS[name]()
-    changed = (predict(method, cut, seed=0) != predict(method, rewired, seed=0)).nnz > 0
-    assert changed == (name == "one-model")
+    for before, after in zip(predict(method, cut), predict(method, rewired), strict=True):
+        assert before.equals(after) == (name != "one-model")
 
 
 @settings(max_examples=20)
 @given(shop=awkward_catalogues(), min_component=st.sampled_from([1, 3, 40]))
 def test_every_score_is_a_share_however_awkward_the_shop(shop, min_component):
     methods = {name: method() for name, method in METHODS.items()}
-    trials = [Experiment(methods, [0, 1], min_component).trial(shop, seed) for seed in (0, 1)]
-    table = summarise(Outcome.of(trials).counts, ["method"])
+    design = Experiment(methods, [0, 1], min_component)
+    table = summarise(design.counts([design.trial(shop, seed) for seed in (0, 1)]), ["method"])
     scores = table.set_index("method").to_numpy()
     assert ((scores >= 0) & (scores <= 1)).all()
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -81,6 +82,28 @@ def test_links_equal_the_local_ones(cluster, options):
     for jobs in (1, 2):
         local = shelfbridge.link(OURS, THEIRS, jobs=jobs, **options)
         pd.testing.assert_frame_equal(remote, local, check_exact=True)
+
+
+def test_a_method_in_a_file_that_workers_lack_runs_on_them(cluster, monkeypatch):
+    Path("my_method.py").write_text(
+        "import os\nimport numpy as np\n"
+        "def noise(seed, *shape): return np.random.default_rng(seed).random(shape)\n"
+        "class Mine:\n"
+        "    def __init__(self, not_in): self.not_in = not_in\n"
+        "    def score(self, left, right, seed):\n"
+        "        assert os.getpid() != self.not_in\n"
+        "        return noise(seed, len(left), len(right))\n"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    mine = import_module("my_method").Mine
+    for run in (
+        lambda method, **where: shelfbridge.link(OURS, THEIRS, method=method, top=2, **where),
+        lambda method, **where: shelfbridge.experiment(
+            SHOP[:80], methods=method, min_products=10, **where
+        ),
+    ):
+        remote = run(mine(not_in=os.getpid()), scheduler=cluster.address)
+        pd.testing.assert_frame_equal(remote, run(mine(not_in=None), jobs=1), check_exact=True)
 
 
 def test_workers_need_no_encoder(cluster):

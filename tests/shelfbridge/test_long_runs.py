@@ -39,7 +39,7 @@ def started(*arguments, **streams):
 
 
 def finished_trials():
-    return list(Path("cache").glob("experiment-*/*.json"))
+    return list(Path("cache").glob("experiment-*/[0-9]*-rankings.parquet"))
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])

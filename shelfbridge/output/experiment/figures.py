@@ -23,7 +23,8 @@ _STYLE: Any = {
     "legend.frameon": False,
     "text.parse_math": False,  # "$5 off $50" is a title, not a formula
 }
-_MAIN_METHODS = ["content", "neighborhood", "latent", "bridge"]
+_REFERENCES = ["random", "popularity", "random-map", "one-model"]
+"""Floors and a ceiling, which the paper's Figure 4 leaves out."""
 _CONCEPTS_SHOWN = 2
 
 Drawing = Callable[[Figure, pd.DataFrame], None]
@@ -71,8 +72,7 @@ def popularity(figure: Figure, popular: pd.DataFrame) -> None:
 
 def two_metrics(figure: Figure, table: pd.DataFrame) -> None:
     metrics = ["precision2", "recall2", "f1_2"]
-    main = table[table["method"].isin(_MAIN_METHODS)]
-    rows = (main if len(main) else table).to_dict("records")
+    rows = _leading(table).to_dict("records")
     axes = figure.add_subplot()
     width = 0.8 / len(rows)
     for number, row in enumerate(rows):
@@ -81,11 +81,32 @@ def two_metrics(figure: Figure, table: pd.DataFrame) -> None:
         places = np.arange(len(metrics)) + (number - (len(rows) - 1) / 2) * width
         errors = [heights - lows, highs - heights]
         bars = axes.bar(places, heights, width * 0.95, yerr=errors, label=row["method"])
-        axes.bar_label(bars, fmt="{:.3f}", padding=2)
+        axes.bar_label(bars, fmt="{:.3f}", padding=2, fontsize="small")
     axes.set_xticks(range(len(metrics)), [METRIC_LABELS[metric] for metric in metrics])
     axes.margins(y=0.2)
     axes.set_ylim(bottom=0)
-    axes.legend(ncols=len(rows), loc="upper center")
+    axes.legend(ncols=min(len(rows), 3), loc="upper center")
+
+
+def sweep(figure: Figure, points: pd.DataFrame) -> None:
+    """`points` is Table 1 with each row's bare `name` and swept `value`, if it has one."""
+    swept = points.dropna(subset="value")
+    if pd.api.types.is_numeric_dtype(swept["value"]):
+        swept = swept.sort_values("value", kind="stable")
+    places, values = pd.factorize(swept["value"])
+    lines = swept.assign(place=places).groupby("name", sort=False)
+    levels = _leading(points[points["value"].isna()]).to_dict("records")
+    for axes, metric in zip(figure.subplots(1, 3), ["f1", "f1_2", "ndcg"], strict=True):
+        for name, line in lines:
+            axes.plot(line["place"], line[metric], marker="o", label=name)
+            if f"{metric}_low" in line:
+                interval = line[f"{metric}_low"], line[f"{metric}_high"]
+                axes.fill_between(line["place"], *interval, alpha=0.15)
+        for row in levels:
+            axes.plot([0, len(values) - 1], [row[metric]] * 2, "--", label=row["method"])
+        axes.set_xticks(range(len(values)), [_shortened(str(value), 16) for value in values])
+        axes.set(title=METRIC_LABELS[metric], ylim=(0, None))
+    axes.legend(loc="lower right")
 
 
 def calibration(figure: Figure, bins: pd.DataFrame) -> None:
@@ -93,10 +114,17 @@ def calibration(figure: Figure, bins: pd.DataFrame) -> None:
     axes.plot([0, 1], [0, 1], linestyle="--", color=_COLOURS[-1], label="A true probability")
     for method, points in bins.groupby("method"):
         axes.plot(points["mean_score"], points["share_correct"], marker="o", label=method)
-    for links, *point in bins[["links", "mean_score", "share_correct"]].itertuples(index=False):
+    first = bins[bins["method"] == bins["method"].iloc[0]]
+    for links, *point in first[["links", "mean_score", "share_correct"]].itertuples(index=False):
         axes.annotate(f"{links:,}", (point[0], point[1]), (6, -12), textcoords="offset points")
     axes.set(xlabel="Score (the figures count links)", ylabel="Share that were lost links")
     axes.legend(loc="upper left")
+
+
+def _leading(table: pd.DataFrame) -> pd.DataFrame:
+    """The methods that compete, in their order; of more than there are colours, the best."""
+    main = table[~table["method"].str.replace(r" \(.*", "", regex=True).isin(_REFERENCES)]
+    return (main if len(main) else table).nlargest(len(_COLOURS), "f1_2").sort_index()
 
 
 def _shortened(text: str, width: int) -> str:

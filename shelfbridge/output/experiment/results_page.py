@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from dataset.graphs import CategoryGraphs
-from recsys.evaluation.experiment import CONFIDENCE, Experiment
-from recsys.evaluation.metrics import METRICS
-from shelfbridge.output.experiment.metric_names import METRIC_LABELS
+from recsys.evaluation.metrics import PAPER_METRICS
+from recsys.evaluation.summary import CONFIDENCE, TESTED, is_contender, sampling_unit
+from shelfbridge.output.experiment.metric_names import METRIC_LABELS, against_the_best
 from shelfbridge.output.markdown import template
 
 PUBLISHED = pd.DataFrame.from_dict(
@@ -22,26 +22,27 @@ PUBLISHED = pd.DataFrame.from_dict(
         "latent": (0.036, 0.060, 0.045, 0.174, 0.228, 0.197),
     },
     orient="index",
-    columns=METRICS,
+    columns=PAPER_METRICS,
 ).reset_index(names="method")
 """Table 1 of the paper: 66,071 Macy's products in 49 categories."""
 
 
 def results_page(
     built: CategoryGraphs,
-    design: Experiment,
+    counts: pd.DataFrame,
     table: pd.DataFrame,
     by_category: pd.DataFrame,
     note: str,
 ) -> str:
-    return template(
-        "shelfbridge.output.experiment", "table.md.jinja", metric_cells=_metric_cells
-    ).render(
+    return template("shelfbridge.output.experiment", "table.md.jinja", cell=_cell).render(
         built=built,
         products=len({product for graph in built.graphs for product in graph.ids}),
-        seeds=list(design.seeds),
+        seeds=list(counts["seed"].unique()),
         confidence=f"{CONFIDENCE:.0%}",
-        labels=list(METRIC_LABELS.values()),
+        labels=METRIC_LABELS,
+        tests={m: against_the_best(table, m) for m in TESTED if f"{m}_p" in table},
+        unit=sampling_unit(counts),
+        has_ceiling=not all(map(is_contender, table["method"])),
         table=table.to_dict("records"),
         published=PUBLISHED.to_dict("records"),
         by_category=by_category.to_dict("records"),
@@ -50,13 +51,9 @@ def results_page(
     )
 
 
-def _metric_cells(row: Mapping[Any, Any]) -> list[str]:
-    """A row's six metrics, the two F1 scores with their intervals if they have any."""
-
-    def cell(metric: str) -> str:
-        text = f"{row[metric]:.3f}"
-        if metric.startswith("f1") and f"{metric}_low" in row:
-            text += f" ({row[f'{metric}_low']:.3f}–{row[f'{metric}_high']:.3f})"
-        return text.replace("0.", ".")
-
-    return [cell(metric) for metric in METRIC_LABELS]
+def _cell(row: Mapping[Any, Any], metric: str) -> str:
+    """The tested metrics come with their intervals, if they have any."""
+    text = f"{row[metric]:.3f}"
+    if metric in TESTED and f"{metric}_low" in row:
+        text += f" ({row[f'{metric}_low']:.3f}–{row[f'{metric}_high']:.3f})"
+    return text.replace("0.", ".")
