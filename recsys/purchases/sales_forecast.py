@@ -7,6 +7,9 @@ from dataset.orders import Orders
 from recsys.core.arrays import Floats
 from recsys.core.parameters import Parameters
 
+_LEAST_POWER = -80
+"""Of e, above the subnormal numbers of single precision, which are slow."""
+
 
 class SalesForecast(Parameters):
     """A mixture of exponentially decayed sales, with the weights that best predict the latest.
@@ -26,7 +29,7 @@ class SalesForecast(Parameters):
         earlier = orders.moment < cut
         if not (orders.has_clock and earlier.any()):
             return orders.buyers / orders.buyers.sum()
-        items, first = orders.counts.indices, orders.least(orders.moment)
+        items, first = orders.counts.indices.astype(np.intp), orders.least(orders.moment)
         known = first < cut
         last_known = orders.greatest(np.where(earlier, orders.moment, -np.inf))[known]
         forecasts = self._decayed_sales(orders, items[known], cut, first[known], last_known)
@@ -41,7 +44,13 @@ class SalesForecast(Parameters):
         span = np.ptp(orders.period) or np.ptp(orders.moment)
         # A date past the present is a mistake, and counts as little as one so long ago.
         ages = (np.abs(moment[moment <= now].max() - moment) for moment in moments)
-        decays = (np.exp2(age / (-span * life)) for age in ages for life in self.half_lives)
+        # In single precision, NumPy's exponential is vectorised.
+        powers = ((age * (-np.log(2) / span)).astype(np.float32) for age in ages)
+        decays = (
+            np.exp(np.maximum(power / life, _LEAST_POWER))
+            for power in powers
+            for life in self.half_lives
+        )
         sales = np.array([np.bincount(items, decay, len(orders.items)) for decay in decays])
         return sales / sales.sum(axis=1, keepdims=True)
 

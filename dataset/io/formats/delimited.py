@@ -59,11 +59,10 @@ def read_delimited(file: InputFile, spec: TableSpec) -> Table:
         found = _read_regular(body, unquoted := replace(header, quoted=False), read)
         header = unquoted if found else header
     found = found or _columns(_rows(file.name, body, header, skipped), read)
+    if b"'" in content or b"=" in content:  # much quicker to rule out than a guard in each cell
+        found = [cells.map_matching(column, GUARDED, unguard_formula) for column in found]
     del content, body
-    by_position = {
-        position: cells.map_matching(column, GUARDED, unguard_formula)
-        for position, column in zip(read, found, strict=True)
-    }
+    by_position = dict(zip(read, found, strict=True))
 
     def place(record: int) -> str:
         body = pa.py_buffer(file.read_text()).slice(header.end)

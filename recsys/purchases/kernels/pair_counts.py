@@ -6,6 +6,7 @@ import pandas as pd
 from dataset.orders import Orders
 from recsys.purchases.expected_counts import ExpectedCounts, corrected_expectation, expected_count
 from recsys.purchases.kernels.csr import Array, Csr, compiled, map_blocks, value_counts
+from recsys.purchases.kernels.memory import AHEAD, CACHE_LINE, prefetch
 from recsys.purchases.ranked_pairs import pairs_matrix
 
 _BINARY_SEARCH_STEPS = 16
@@ -41,7 +42,13 @@ def _count(
         for pair, y in enumerate(related, pairs.indptr[x] - offset):
             pair_of[y] = pair
             expected[pair] = expected_count(probabilities, levels[y], sizes, customers)
-        for customer in buyers.indices[own]:
+        for entry in range(own.start, own.stop):
+            customer, last = buyers.indices[entry], len(buyers.indices) - 1
+            prefetch(firsts.indptr, buyers.indices[min(entry + AHEAD, last)])
+            upcoming = firsts.indptr[buyers.indices[min(entry + AHEAD // 2, last)]]
+            for line in (0, CACHE_LINE):
+                prefetch(firsts.indices, upcoming + line // firsts.indices.itemsize)
+                prefetch(firsts.data, upcoming + line // firsts.data.itemsize)
             history = slice(firsts.indptr[customer], firsts.indptr[customer + 1])
             items, moments = firsts.indices[history], firsts.data[history]
             when = moments[_position(items, x)]

@@ -75,8 +75,9 @@ class Blend(Score):
         # Someone who buys the same two things every week is still one customer.
         weights = np.sqrt(decay / orders.counts.data[orders.cell])
         options = self.closeness, self.days, self.window, self.neighbours
-        graph = cooccurrence_graph(orders, weights, *options)
-        graph = sparse.csr_array(graph.maximum(graph.T))
+        # Transposing sorts each row, several times as fast as the sort that SciPy would need.
+        incoming = sparse.csr_array(cooccurrence_graph(orders, weights, *options).T)
+        graph = sparse.csr_array(incoming.maximum(incoming.T))
         degree = graph.sum(axis=1) * (1 + self.shrinkage / np.maximum(support, 1e-9))
         scale = (np.maximum(degree, 1e-30) ** -0.5).astype(np.float32)
         graph.data *= _by_row(graph, scale) * scale[graph.indices]

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from benchmarks.made_up_orders import camera_shop
-from recsys.purchases.kernels.matmul import propagate
+from recsys.purchases.kernels import matmul
+from recsys.purchases.kernels.matmul import propagate, top_k_product
 from recsys.purchases.kernels.selection import select_top
 from recsys.purchases.related_items import ItemToItem
 from recsys.purchases.scores import SCORES
@@ -85,6 +86,22 @@ def test_propagate_is_the_matrix_product(rows, columns):
     graph = sparse.csr_array(rng.random((rows, 30), np.float32) * (rng.random((rows, 30)) < 0.2))
     vectors = rng.random((30, columns), np.float32)
     np.testing.assert_allclose(propagate(graph, vectors), graph @ vectors, rtol=1e-5)
+
+
+@pytest.mark.parametrize("batch", [1, 500, 100_000])
+@pytest.mark.parametrize("rank", [0, 5])
+def test_top_k_product_is_the_dense_product_where_the_sparse_one_has_entries(
+    batch, rank, monkeypatch
+):
+    monkeypatch.setattr(matmul, "_BATCH_ENTRIES", batch)
+    rng = np.random.default_rng(rank)
+    first, second = (sparse.random_array((150, 150), density=0.03, rng=rng).tocsr() for _ in "ab")
+    left, right = rng.standard_normal((2, 150, rank))
+    product = (first @ second).toarray() * (1 - np.eye(150))
+    scores = np.where(product > 0, product + left @ right.T, 0).clip(min=0)
+    wanted = scores * (scores >= np.sort(scores)[:, [-4]])
+    found = top_k_product(first, second, left, right, 4)
+    np.testing.assert_allclose(found.toarray(), wanted, atol=1e-5)
 
 
 @given(st.integers(0, 2_000), st.integers(1, 40), st.integers(2, 5_000))
