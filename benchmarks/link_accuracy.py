@@ -31,8 +31,7 @@ WITHHELD = {"none": (False, False), "right": (False, True), "both": (True, True)
 
 def linker(method: str, ranker: Path | None) -> Linker:
     def link(left: Catalogue, right: Catalogue, **options: int) -> pd.DataFrame:
-        frames = left.to_frame(), right.to_frame()
-        return shelfbridge.link(*frames, method=method, ranker=ranker, jobs=1, **options)
+        return shelfbridge.link(left, right, method=method, ranker=ranker, jobs=1, **options)
 
     return link
 

@@ -150,6 +150,9 @@ class Catalogue:
         links = self.links[keep[self.link_rows[0]]].reset_index(drop=True)
         return replace(self, products=products, links=links)
 
+    def __repr__(self) -> str:
+        return f"<Catalogue {self.name!r}: {len(self):,} products, {len(self.links):,} links>"
+
     def __len__(self) -> int:
         return len(self.products)
 

@@ -113,7 +113,7 @@ def open_graphs(
     """Those of a folder that `build` wrote, or else those that it would write."""
     given = {"min_products": min_products, "min_brands": min_brands}
     rules = {name: number for name, number in given.items() if number is not None}
-    if isinstance(source, pd.DataFrame) or not Path(source).expanduser().is_dir():
+    if isinstance(source, pd.DataFrame | Catalogue) or not Path(source).expanduser().is_dir():
         return graphs_of(source, GraphRules(**rules), db, columns, encoding)
     if rules:
         raise InputError(

@@ -145,7 +145,7 @@ def _read_all(
 
 
 def _as_pages(source: Source) -> Path | None:
-    if isinstance(source, pd.DataFrame) or is_url(source):
+    if isinstance(source, pd.DataFrame | Catalogue) or is_url(source):
         return None
     path = Path(source).expanduser()
     if extension(path) in EXTENSIONS and not path.is_dir():

@@ -1,4 +1,4 @@
-"""A SOURCE is a DataFrame, a catalogue file or its URL, or the name of a stored shop."""
+"""A SOURCE is a DataFrame or `Catalogue`, a catalogue file or its URL, or a stored shop's name."""
 
 import logging
 import os
@@ -27,7 +27,7 @@ __all__ = ["InputError", "PathLike", "Source", "checked_output", "load"]
 logger = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
-Source = pd.DataFrame | PathLike
+Source = pd.DataFrame | Catalogue | PathLike
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,8 @@ def is_stored(source: Source, db: Location) -> bool:
 
 
 def as_input(source: Source, encoding: str) -> InputFile | pd.DataFrame:
+    if isinstance(source, Catalogue):
+        return source.to_frame()
     return source if isinstance(source, pd.DataFrame) else InputFile.of(source, encoding)
 
 

@@ -1,6 +1,7 @@
 """`--format`: which products a shop can show, and the file that loads links into it."""
 
 import logging
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -145,7 +146,7 @@ def open_storefront(
 def _export(
     platform: type[Importer], source: Source | None, encoding: str, db: Location
 ) -> ProductExport | None:
-    if source is None or isinstance(source, pd.DataFrame) or is_stored(source, db):
+    if not isinstance(source, str | os.PathLike) or is_stored(source, db):
         return None
     file = InputFile.of(source, encoding)
     importer = platform.of(file)

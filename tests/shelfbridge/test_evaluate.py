@@ -52,6 +52,14 @@ def test_the_partitions_are_those_that_build_writes():
     assert list(written.query("seed == 1 and side == 'left'")["id"]) == list(cut.left.ids)
 
 
+def test_a_side_is_a_source_without_the_lost_links():
+    shelfbridge.export(CUT.left, out="left.csv")
+    assert set(shelfbridge.export("left.csv")["related"].explode().dropna()) <= set(CUT.left.ids)
+    links = shelfbridge.link("left.csv", CUT.right, method="smoothed")
+    table = shelfbridge.experiment(CUT.whole, methods="smoothed", seeds=1, min_products=10)
+    assert scores(links)["f1"] == table["f1"].item() > 0
+
+
 @pytest.mark.parametrize(
     "form",
     [lost_links, lambda cut: lost_links(cut).drop(columns="score"), lambda cut: cut.lost.toarray()],
