@@ -3,6 +3,7 @@
 python -m benchmarks.methods
 """
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,7 +30,8 @@ def one_category() -> None:
     linked = np.empty(len(cut.whole), bool)
     linked[~cut.on_right], linked[cut.on_right] = cut.left.degrees > 0, cut.right.degrees > 0
     cut = Partition(cut.whole.subset(linked), cut.on_right[linked])
-    ours = {name: seconds(predict, METHODS[name](), cut) for name in NAMES}
+    # A copy for each, or `latent` would find the concepts of `random-map` ready.
+    ours = {name: seconds(predict, METHODS[name](), replace(cut)) for name in NAMES}
     theirs = {name: seconds(work, cut.left, cut.right) for name, work in LITERAL.items()}
     print(f"One category of {len(cut.whole):,} products")
     for name in NAMES:

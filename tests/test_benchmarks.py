@@ -29,6 +29,7 @@ def partition(shop):
     [
         "ablation",
         "commands",
+        "evaluation",
         "false_gaps",
         "gaps",
         "mix_speed",

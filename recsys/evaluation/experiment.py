@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
 from recsys.core.link_table import COLUMNS
+from recsys.core.pairs import Pairs
 from recsys.core.recommender import Recommender
-from recsys.evaluation.metrics import TOP, are_lost, count
+from recsys.evaluation.metrics import TOP, are_lost, labelled_count
 from recsys.evaluation.one_model import ONE_MODEL, OneModel
 from recsys.evaluation.partition import Partition, seeded_partition
 from recsys.methods import RECOMMENDERS
@@ -39,13 +41,19 @@ class Experiment:
 
     def trial(self, graph: Catalogue, seed: int) -> Trial:
         partition = self.partition(graph, seed)
-        scored = [_trial_of(name, method, partition) for name, method in self.methods.items()]
-        counts, *tables = (
-            pd.concat(parts, ignore_index=True) for parts in zip(*scored, strict=True)
-        )
-        # A study holds millions of these rows, with a few texts repeated in them.
-        texts = dict.fromkeys(["category", "method", "left_id", "right_id"], "category")
-        return Trial(counts, *(table.astype(texts) for table in tables))
+        counts, links, rankings, are_probabilities = [], {}, {}, []
+        for name, method in self.methods.items():
+            links[name], rankings[name] = (
+                partition.pairs(table, name) for table in predict(method, partition)
+            )
+            counts.append(labelled_count(name, links[name], rankings[name], partition))
+            are_probabilities.append(
+                isinstance(method, Recommender)
+                and method.scores_are_probabilities(partition.left, partition.right)
+            )
+        chosen = _table(links, partition)
+        chosen["is_probability"] = np.array(are_probabilities)[chosen["method"].cat.codes]
+        return Trial(pd.DataFrame(counts), chosen, _table(rankings, partition))
 
     def counts(self, trials: Sequence[Trial]) -> pd.DataFrame:
         """By category and seed, with the methods in their own order."""
@@ -70,16 +78,18 @@ def predict(method: Method, partition: Partition) -> tuple[pd.DataFrame, pd.Data
     return fresh.choose_and_rank(partition.left, partition.right, TOP)
 
 
-def _trial_of(name: str, method: Method, partition: Partition) -> Trial:
-    left, right = partition.left, partition.right
-    chosen, ranked = (partition.pairs(table, name) for table in predict(method, partition))
-    links, rankings = (
-        pairs.to_frame(left, right).assign(correct=are_lost(pairs, partition.lost))
-        for pairs in (chosen, ranked)
+def _table(by_method: Mapping[str, Pairs], partition: Partition) -> pd.DataFrame:
+    """Texts are categorical, since a study holds millions of these rows."""
+    pairs, coded = Pairs.concatenate(by_method.values()), pd.Categorical.from_codes
+    methods = np.repeat(np.arange(len(by_method)), [len(own.rows) for own in by_method.values()])
+    return pd.DataFrame(
+        {
+            "category": coded(np.zeros_like(methods), pd.Index([partition.category])),
+            "seed": partition.seed,
+            "method": coded(methods, pd.Index(list(by_method))),
+            "left_id": coded(pairs.rows, pd.Index(partition.left.ids)),
+            "right_id": coded(pairs.columns, pd.Index(partition.right.ids)),
+            "score": pairs.scores,
+            "correct": are_lost(pairs, partition.lost),
+        }
     )
-    is_probability = isinstance(method, Recommender) and method.scores_are_probabilities(
-        left, right
-    )
-    counts = pd.DataFrame([count(chosen, ranked, partition)])
-    tables = counts, links.assign(is_probability=is_probability), rankings
-    return Trial(*(partition.labelled(table, name) for table in tables))

@@ -19,6 +19,13 @@ PAPER_METRICS = ["precision", "recall", "f1", "precision2", "recall2", "f1_2"]
 METRICS = [*PAPER_METRICS, "ndcg", "ndcg_directed"]
 
 
+def labelled_count(
+    method: str, chosen: Pairs, ranked: Pairs, partition: Partition
+) -> dict[str, object]:
+    labels = {"category": partition.category, "seed": partition.seed, "method": method}
+    return {**labels, **count(chosen, ranked, partition)}
+
+
 def count(chosen: Pairs, ranked: Pairs, partition: Partition) -> dict[str, float]:
     """The `COUNTS` of one partition. They add up over categories, as the ratios do not."""
     cells = chosen.rows, chosen.columns

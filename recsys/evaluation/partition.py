@@ -58,11 +58,6 @@ class Partition:
     def described(self, method: str) -> str:
         return f"{method}, on {self.category!r} with seed {self.seed}"
 
-    def labelled(self, table: pd.DataFrame, method: str) -> pd.DataFrame:
-        """A method's table on this partition, with the columns that say so."""
-        labelled = table.assign(category=self.category, seed=self.seed, method=method)
-        return labelled[["category", "seed", "method", *table.columns]]
-
 
 def partition_by_brand(catalogue: Catalogue, rng: np.random.Generator) -> Partition:
     return Partition(catalogue, balanced_split(brand_groups(catalogue.brand_keys), rng))

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from recsys.core.arrays import Floats
 from recsys.evaluation.metrics import COUNTS, METRICS, metrics_from
@@ -69,8 +69,6 @@ def against_best(samples: pd.DataFrame, best: str) -> pd.Series:
     columns, not only over the pairs that are reported. Wilcoxon's test would need more rows than
     most shops have categories: with five, it can never reach 0.05.
     """
-    from scipy.stats import ttest_1samp  # slow to import, and no worker needs it
-
     if len(samples) < 2:
         return pd.Series(1.0, samples.columns)
     values, leader = samples.to_numpy(float), list(samples.columns).index(best)
@@ -79,11 +77,17 @@ def against_best(samples: pd.DataFrame, best: str) -> pd.Series:
     # Where all differences are equal t is undefined, and the sign test stands in.
     varies = np.ptp(differences, axis=0) > 1e-12
     p_values = np.where(np.isclose(differences[0], 0), 1, 0.5 ** (len(values) - 1))
-    p_values[varies] = ttest_1samp(differences[:, varies], 0).pvalue
+    p_values[varies] = _t_test(differences[:, varies])
     adjusted = np.ones((values.shape[1],) * 2)
     adjusted[first, second] = adjusted[second, first] = holm(p_values)
     is_behind = samples.mean() < samples[best].mean()
     return pd.Series(adjusted[leader], samples.columns).where(is_behind, 1.0)
+
+
+def _t_test(differences: Floats) -> Floats:
+    """Two-sided, for each column. Importing `scipy.stats` takes longer than a small experiment."""
+    errors = differences.std(axis=0, ddof=1) / np.sqrt(len(differences))
+    return 2 * stdtr(len(differences) - 1, -abs(differences.mean(axis=0) / errors))
 
 
 def holm(p_values: Floats) -> Floats:

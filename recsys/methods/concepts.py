@@ -1,6 +1,7 @@
 """A shop's concept space: the SVD of Topic-Sensitive PageRank walks (equations 8 and 9)."""
 
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import Field
@@ -17,6 +18,9 @@ from recsys.core.recommender import Picker
 from recsys.core.similarity import normalize
 
 _NEGLIGIBLE = 1e-7
+_PICKING_ONLY = {"links_per_product", "popularity_in_ranking", "popularity_in_quotas"}
+_spaces: WeakKeyDictionary[Catalogue, dict[tuple[object, ...], Floats]] = WeakKeyDictionary()
+"""Kept while the shop is, since a trial's methods and swept values mostly share one space."""
 
 
 class ConceptParameters(Parameters):
@@ -34,6 +38,14 @@ class ConceptParameters(Parameters):
 
     def concept_vectors(self, catalogue: Catalogue) -> Floats:
         """Each product's row of U_k. One without links has no walk, and its row is zero."""
+        names = (name for name in ConceptParameters.model_fields if name not in _PICKING_ONLY)
+        key = tuple(getattr(self, name) for name in names)
+        spaces = _spaces.setdefault(catalogue, {})
+        if key not in spaces:
+            spaces[key] = self._decomposed(catalogue)
+        return spaces[key].copy()
+
+    def _decomposed(self, catalogue: Catalogue) -> Floats:
         vectors = np.zeros((len(catalogue), self.concepts))
         linked = catalogue.degrees > 0
         if not linked.any():

@@ -12,7 +12,7 @@ from dataset.errors import InputError
 from dataset.io.headers import ColumnMapping
 from dataset.location import Location
 from recsys.core.link_table import NO_PAIRS
-from recsys.evaluation.metrics import count
+from recsys.evaluation.metrics import labelled_count
 from recsys.evaluation.partition import Partition, seeded_partition
 from recsys.evaluation.summary import results_table
 from shelfbridge.api.building import open_graphs
@@ -68,7 +68,7 @@ def partition(graph: Catalogue, seed: int = 0, *, min_component: int = 1) -> Par
 
     Example:
         >>> cut = shelfbridge.partition(graphs["Dresses"], seed=1)
-        >>> links = shelfbridge.link(cut.left.to_frame(), cut.right.to_frame(), seed=1)
+        >>> links = shelfbridge.link(cut.left, cut.right, seed=1)
     """
     if not isinstance(graph, Catalogue):
         raise InputError(f"partition takes one value of load_graphs, not a {type(graph).__name__}")
@@ -106,8 +106,7 @@ def evaluate(
     for method in sorted(chosen.keys() ^ ranked.keys()):
         raise InputError(f"the method {method!r} is in only one of the links and the rankings")
     counts = pd.DataFrame(
-        {"category": cut.category, "seed": cut.seed, "method": method}
-        | count(chosen[method][cut].chosen, ranked[method][cut].scored, cut)
+        labelled_count(method, chosen[method][cut].chosen, ranked[method][cut].scored, cut)
         for cut in cuts
         for method in chosen
     )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,3 +52,12 @@ def test_the_best_overall_are_found_though_a_few_rows_hold_them_all(seed, count,
     scores = rng.normal(size=(5, 150)) + skew * rng.normal(size=(5, 1))
     found = best(leading_pairs(scores.__getitem__, scores.shape, count, top=3), count)
     assert list(found.scores) == list(-np.sort(-scores, None)[:count])
+
+
+def test_a_concept_space_is_shared_only_where_it_is_the_same():
+    changes = {"concepts": 3, "steps": 2, "teleport": 0.5, "links_per_product": 5}
+    changes |= {name: not value for name, value in RandomMap() if isinstance(value, bool)}
+    RandomMap().concept_vectors(LEFT)[:] = 0
+    for name, value in changes.items():
+        method = RandomMap(**{name: value})
+        np.testing.assert_equal(method.concept_vectors(LEFT), method.concept_vectors(replace(LEFT)))

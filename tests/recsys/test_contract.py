@@ -1,6 +1,7 @@
 """What every registered recommender promises."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,8 @@ def test_graphs_with_repeated_singular_values_give_the_same_links_twice(method, 
     )
     links = method.choose(shop, shop)
     assert_links_between(links, shop, shop)
-    pd.testing.assert_frame_equal(links, method.choose(shop, shop), check_exact=True)
+    again = replace(shop)  # nothing of the first run is kept for it
+    pd.testing.assert_frame_equal(links, method.choose(again, again), check_exact=True)
 
 
 def test_same_input_gives_the_same_bytes(method):
