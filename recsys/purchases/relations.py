@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from recsys.core.arrays import Mask
+from recsys.core.arrays import Floats, Mask
 from recsys.core.parameters import Parameters
 from recsys.core.similarity import paired_products
 from recsys.core.text import Tokens
@@ -20,11 +20,18 @@ RELATIONS = ("accessory", "complement", "substitute", "unclear")
 class ItemTypes:
     """What each item is."""
 
-    names: pd.Series
-    """Empty where it is unknown."""
+    categories: pd.Series
+    """The type among the shop's own, or empty."""
+    nouns: pd.Series
+    """The word of the title that seems to name the type, or empty."""
+    shares: Floats
+    """Of the titles with that word, how many it names the type of."""
     titles: pd.Series
-    is_stated: Mask
-    """Whether the type is the shop's own category, and was not inferred from the text."""
+    """Without colours and genders."""
+
+    @property
+    def is_unknown(self) -> Mask:
+        return ((self.categories == "") & (self.nouns == "")).to_numpy()
 
 
 class RelationRules(Parameters):
@@ -41,10 +48,8 @@ class RelationRules(Parameters):
     min_buyers: int = Field(10, ge=1, description="Of each of two substitutes")
     min_cosine: float = Field(0.3, ge=0, le=1, description="Of two substitutes' complements")
     max_lead_gap: float = Field(0.3, ge=0, description="In how early two substitutes are bought")
-    min_type_share: float = Field(
-        0.8, ge=0, le=1, description="Of the titles with a word, for a type of that name to be sure"
-    )
-    min_shared_words: int = Field(2, ge=1, description="Of look-alikes without sure types")
+    min_noun_share: float = Field(0.7, ge=0, le=1, description="At which a title's noun is sure")
+    min_shared_words: int = Field(2, ge=1, description="Of look-alikes without sure nouns")
 
     def classify(self, pairs: pd.DataFrame, buyers: Array, types: ItemTypes | None) -> Array:
         """One of `RELATIONS` for each pair."""
@@ -53,7 +58,7 @@ class RelationRules(Parameters):
         excess, lead, items = observed - expected, after - before, len(buyers)
         complement = (observed >= self.min_observed) & (excess > self.min_z_score * expected**0.5)
         follows = lead > self.min_z_score * np.sqrt(after + before)
-        depends = (2 * observed > buyers[y]) & (buyers[x] > 2 * buyers[y]) & (lead >= 0)
+        depends = (2 * excess > buyers[y]) & (buyers[x] > 2 * buyers[y]) & (lead >= 0)
         # What sells only in bulk orders is seldom bought without any best seller.
         depends &= np.bincount(y, depends & complement, items)[y] <= self.max_main_items
 
@@ -69,24 +74,32 @@ class RelationRules(Parameters):
         products = paired_products(vectors, vectors, rows, others)
         substitute[substitute] = products > self.min_cosine * norms[rows] * norms[others]
         if types is not None:
-            is_unknown, is_alike = (types.names == "").to_numpy(), self._alike(types, x, y)
+            is_unknown, is_alike = types.is_unknown, self._alike(types, x, y)
             substitute = is_alike | (substitute & (is_unknown[x] | is_unknown[y]))
             complement &= ~is_alike
         accessory = complement & (follows | depends)
         return np.select([accessory, complement, substitute], RELATIONS[:3], RELATIONS[3])
 
     def _alike(self, types: ItemTypes, x: Array, y: Array) -> Mask:
-        """Of one type; or with much the same title, where neither's type is sure.
+        """Of one category, if both have one. Else with one noun, or with much the same title.
 
-        A title that ends in a pattern, as "Jumbo Bag Apples" does, is given the pattern as its
-        type. That shows in the many titles that have the word and are of another type.
+        "Jumbo Bag Toys" may be taken for a toy. So two such titles are alike if the surer of their
+        nouns is in both, or neither is sure.
         """
-        items, texts = len(types.names), pd.concat([types.titles, types.names])
+        items, texts = len(types.titles), pd.concat([types.titles, types.nouns])
         words = Tokens.words(texts, stem=True, drop_stop_words=True).counts().sign()
-        titles, naming = words[:items], words[:items].multiply(words[items:])
-        is_sure_word = naming.sum(axis=0) >= self.min_type_share * titles.sum(axis=0)
-        is_sure = types.is_stated | (naming @ is_sure_word > 0)
-        shares_words = paired_products(titles, titles, x, y) >= self.min_shared_words
-        codes = pd.factorize(types.names.mask(types.names == ""))[0]
-        alike: Mask = (codes[x] == codes[y]) & (codes[x] >= 0)
-        return alike | (shares_words & ~is_sure[x] & ~is_sure[y])
+        titles, nouns = words[:items], words[items:]
+        is_surer = types.shares[x] > types.shares[y]
+        surer, other = np.where(is_surer, x, y), np.where(is_surer, y, x)
+        is_alike = paired_products(nouns, titles, surer, other) > 0
+        is_alike |= types.shares[surer] < self.min_noun_share
+        is_alike &= paired_products(titles, titles, x, y) >= self.min_shared_words
+        is_filed = (types.categories != "").to_numpy()
+        by_title = is_alike | _are_same(types.nouns, x, y)
+        return np.where(is_filed[x] & is_filed[y], _are_same(types.categories, x, y), by_title)
+
+
+def _are_same(names: pd.Series, x: Array, y: Array) -> Mask:
+    codes = pd.factorize(names.mask(names == ""))[0]
+    are_same: Mask = (codes[x] == codes[y]) & (codes[x] >= 0)
+    return are_same

@@ -204,13 +204,18 @@ def _for_shop(
 def _types(shop: Catalogue, orders: Orders) -> ItemTypes | None:
     if (shop.products["title"] == "").all():
         return None
-    from recsys.assortment.types import UNKNOWN, classify  # slow to import
+    from recsys.assortment.types import TypeNouns, classify, without_attributes  # slow to import
 
-    # Without an encoder, which would be a download and told no more pairs apart.
-    (typed,) = classify([shop], None)
-    typed = typed.assign(title=shop.products["title"]).iloc[shop.rows_of(orders.items.to_series())]
-    is_stated = (typed["typed_by"] == "category").to_numpy()
-    return ItemTypes(typed["type"].replace(UNKNOWN, ""), typed["title"], is_stated)
+    products = TypeNouns().of(shop.products)
+    products["title"] = without_attributes(shop.products["title"].str.lower())
+    products["category"] = ""
+    if shop.products["categories"].list.len().any():
+        # Without an encoder, which would be a download and told no more pairs apart.
+        (typed,) = classify([shop], None)
+        own = typed["type"][typed["typed_by"] == "category"]
+        products["category"] = typed["type"].where(typed["type"].isin(own), "").array
+    sold = products.iloc[shop.rows_of(orders.items.to_series())]
+    return ItemTypes(sold["category"], sold["noun"], sold["share"].to_numpy(), sold["title"])
 
 
 def _import_file(table: pd.DataFrame, storefront: Storefront, top: int) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from dataset.columns import TEXT, as_series, flatten
 from recsys.assortment.types.lexicon import COLOURS, GENDERS, NOT_NOUNS, SYNONYMS, any_of
 from recsys.assortment.types.names import name_key
+from recsys.core.arrays import Ints
 
 _MAX_FOREIGN_TITLES = 0.2
 _PUNCTUATION = r"[,;:|()\[\]]|\s[-–—/]+\s?|[-–—.]\s|\*[^*]*\*"
@@ -46,17 +47,13 @@ def head_nouns(titles: pd.Series) -> pd.DataFrame:
     A head noun ends a phrase. Of a title's phrases, an early one wins whose last word regularly
     ends phrases in the other titles.
     """
-    phrases = _phrases(titles)
-    split = pc.split_pattern_regex(pa.array(phrases), r"[^\pL\pM\pN'’-]+")
-    codes, words = pd.factorize(as_series(pc.utf8_trim(pc.list_flatten(split), "'’-")))
-    usable = np.asarray(~words.str.fullmatch(_NO_NOUN) | words.isin(SYNONYMS))[codes]
-    phrase, codes = pc.list_parent_indices(split).to_numpy()[usable], codes[usable]
+    row, phrase, codes, words = possible_nouns(titles)
     key_of_word, keys = pd.factorize(words.map(name_key))
     key = key_of_word[codes]
 
     last = np.flatnonzero(np.diff(phrase, append=-1))
     ends, uses = (np.bincount(counted)[key[last]] for counted in (key[last], key))
-    rows = phrases.index.to_numpy()[phrase[last]]
+    rows = row[last]
     place = np.arange(len(rows)) - np.searchsorted(rows, rows)
     score = np.log1p(ends) * ends / (uses + 1) / (1 + place)
     has_modifier = (last > 0) & (phrase[last - 1] == phrase[last])
@@ -67,6 +64,16 @@ def head_nouns(titles: pd.Series) -> pd.DataFrame:
     }
     best_first = pd.DataFrame(candidates, rows, dtype=TEXT).iloc[np.argsort(-score, kind="stable")]
     return best_first[~best_first.index.duplicated()].reindex(titles.index, fill_value="")
+
+
+def possible_nouns(titles: pd.Series) -> tuple[Ints, Ints, Ints, pd.Index]:
+    """Each word that may be a head noun: its title's label, its phrase, its code; and the words."""
+    phrases = _phrases(titles)
+    split = pc.split_pattern_regex(pa.array(phrases), r"[^\pL\pM\pN'’-]+")
+    codes, words = pd.factorize(as_series(pc.utf8_trim(pc.list_flatten(split), "'’-")))
+    usable = np.asarray(~words.str.fullmatch(_NO_NOUN) | words.isin(SYNONYMS))[codes]
+    phrase = pc.list_parent_indices(split).to_numpy()[usable]
+    return phrases.index.to_numpy()[phrase], phrase, codes[usable], words
 
 
 def _phrases(titles: pd.Series) -> pd.Series:

@@ -126,6 +126,24 @@ def test_titles_in_the_orders_tell_types_even_if_they_end_in_a_pattern():
     assert ranking(related(orders, relation="accessory"), "RED") == ["STRAP"]
 
 
+def test_a_type_that_comes_first_is_told_from_a_pattern_that_two_types_share():
+    patterns = ["red polkadot", "apples", "paisley park", "airmail", "spaceboy"]
+    things = ["mug", "bowl", "plate", "apron"]
+    titles = {f"x{n}": f"{patterns[n % 5]} {things[n // 5]}" for n in range(20)}
+    titles |= {f"y{n}": f"Doormat {name}" for n, name in enumerate([*patterns[2:], *"ABCD"])}
+    titles |= {"RED": "Doormat red polkadot", "APPLES": "Doormat apples"}
+    titles |= {"STRAP": "Red polkadot apron"}
+    orders = bag_shop().assign(title=lambda orders: orders["item"].map(titles))
+    assert ranking(related(orders, relation="accessory"), "RED") == ["STRAP"]
+    assert ranking(related(orders, relation="substitute"), "RED") == ["APPLES"]
+
+
+@pytest.mark.parametrize("title", ["", "12", "-", "Кружка", "of the"])
+def test_titles_without_an_english_noun_still_give_relations(title):
+    orders = bag_shop().assign(title=lambda orders: orders["item"].map({"x1": title}).fillna(""))
+    assert sorted(ranking(related(orders, relation="accessory"), "RED")) == ["APPLES", "STRAP"]
+
+
 def test_the_thresholds_of_relations_are_parameters():
     orders = camera_shop(800).replace({"item": {" ": "-"}}, regex=True)  # codes tell no types
     table = related(orders, relation="all", parameters={"min_observed": 1_000})
