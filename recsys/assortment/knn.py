@@ -1,22 +1,36 @@
 """Each product's nearest neighbours by text, within its own shop and across in the other."""
 
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain, product
 from typing import Self
 
 import numpy as np
+from pydantic import Field
 from scipy import sparse
 
 from recsys.assortment.config import CONFIG
 from recsys.core.arrays import Floats, Ints, Singles
 from recsys.core.corpus import Corpus
 from recsys.core.embeddings import Smoothing
-from recsys.core.neighbors import IVFIndex, bisecting_kmeans, exact_neighbors
+from recsys.core.neighbors import IVFIndex, bisecting_kmeans, exact_neighbors, search_postings
 from recsys.core.pairs import Pairs
 from recsys.core.parallel import parallel_map
+from recsys.core.parameters import Parameters
 from recsys.core.similarity import InnerProducts, hybrid, normalize
 
-_BATCH, _CANDIDATES = 1000, 5000
-"""Each batch of similar queries is compared exactly with so many products of a shop."""
+
+class NeighborSearch(Parameters):
+    """Batches of similar products are compared exactly with candidates from two indexes."""
+
+    max_exact: int = Field(5000, description="A shop of this size is searched whole")
+    batch_size: int = Field(400, description="The most products that share their candidates")
+    cell_size: int = Field(32, description="Of the index of smoothed embeddings")
+    probed: int = Field(1500, description="Candidates that a batch takes from that index")
+    max_postings: int = Field(500, description="Read for a product's candidates by rare terms")
+
+
+_SEARCH = NeighborSearch()
 
 
 @dataclass(frozen=True)
@@ -58,41 +72,70 @@ class Neighbors:
 
     @classmethod
     def of_both(cls, corpus: Corpus, left_size: int) -> tuple[Self, Self]:
-        words, topics = corpus.words, Smoothing().topics(corpus)
-        semantic = topics if corpus.embeddings is None else corpus.embeddings
+        words, smoothing = corpus.words, Smoothing()
+        topics = cache(partial(smoothing.topics, corpus))
+        semantic = topics() if corpus.embeddings is None else corpus.embeddings
         has_text = np.diff(words.indptr) > 0
         semantic = normalize(semantic - semantic.mean(axis=0)) * has_text[:, None]
-
-        vectors = Smoothing().smoothed_embeddings(corpus, left_size, topics)
-        shops = np.split(np.arange(len(vectors)), [left_size])
-        indexes = [IVFIndex(vectors, members) for members in shops]
-        batches = [bisecting_kmeans(vectors, members, _BATCH) for members in shops]
-
-        def search(source: int, target: int) -> NeighborList:
-            def nearest(batch: Ints) -> Pairs:
-                return _nearest(words, semantic, batch, indexes[target].search(batch, _CANDIDATES))
-
-            best = Pairs.concatenate(
-                parallel_map(nearest, batches[source], label="Finding similar products")
-            )
-            best = best[np.argsort(best.rows, kind="stable")]
-            rows, shape = best.columns - shops[target][0], (len(shops[source]), -1)
-            return NeighborList(rows.reshape(shape), best.scores.reshape(shape))
-
-        left, right = range(2)
-        return (
-            cls(search(left, left), search(left, right)),
-            cls(search(right, right), search(right, left)),
+        shops = left, right = np.split(np.arange(len(semantic)), [left_size])
+        if max(map(len, shops)) <= _SEARCH.max_exact:
+            searches = list(product(shops, shops))
+        else:
+            vectors = smoothing.smoothed_embeddings(corpus, left_size, topics())
+            searches = _batches_and_candidates(words, vectors, shops)
+        search = partial(_nearest, words, semantic)
+        found = Pairs.concatenate(
+            parallel_map(search, *zip(*searches, strict=True), label="Finding similar products")
         )
+        lists = parallel_map(
+            partial(_best_of, found), (left, left, right, right), (*shops, right, left)
+        )
+        return cls(*lists[:2]), cls(*lists[2:])
+
+
+def _batches_and_candidates(
+    words: sparse.csr_array, vectors: Singles, shops: list[Ints]
+) -> list[tuple[Ints, Ints]]:
+    batches = bisecting_kmeans(vectors, np.arange(len(vectors)), _SEARCH.batch_size)
+
+    def candidates(shop: Ints) -> list[tuple[Ints, Ints]]:
+        if len(shop) <= _SEARCH.probed:
+            return [(batch, shop) for batch in batches]
+        index = IVFIndex(vectors, shop, _SEARCH.cell_size)
+        by_terms = search_postings(words, words[shop], CONFIG.neighbors, _SEARCH.max_postings)
+        return [
+            (batch, np.union1d(index.probe(batch, _SEARCH.probed), shop[by_terms[batch].indices]))
+            for batch in batches
+        ]
+
+    return list(chain.from_iterable(parallel_map(candidates, shops)))
 
 
 def _nearest(words: sparse.csr_array, semantic: Singles, queries: Ints, candidates: Ints) -> Pairs:
     lexical, targets = InnerProducts(words[queries], words[candidates]), semantic[candidates]
 
-    def similarity(block: slice) -> Floats:
-        scores = hybrid(lexical(block).astype(np.float32), semantic[queries[block]] @ targets.T)
+    def similarity(block: slice) -> Singles:
+        scores = hybrid(lexical(block), semantic[queries[block]] @ targets.T)
         scores[queries[block, None] == candidates] = -1
-        return scores.astype(float)
+        return scores
 
     best = exact_neighbors(similarity, len(candidates), np.full(len(queries), CONFIG.neighbors))
     return Pairs(queries[best.rows], candidates[best.columns], best.scores)
+
+
+def _best_of(found: Pairs, sources: Ints, targets: Ints) -> NeighborList:
+    """Similarity is symmetric, so a product also gains the neighbours whose search found it."""
+
+    def between(pairs: Pairs) -> Pairs:
+        rows, columns = pairs.rows - sources[0], pairs.columns - targets[0]
+        inside = (rows >= 0) & (rows < len(sources)) & (columns >= 0) & (columns < len(targets))
+        return Pairs(rows, columns, pairs.scores)[inside]
+
+    own, reverse = between(found), between(found.transposed())
+    own = own[np.argsort(own.rows, kind="stable")]
+    shape = len(sources), -1
+    listed, worst = own.columns.reshape(shape), own.scores.reshape(shape)[:, -1]
+    reverse = reverse[reverse.scores > worst[reverse.rows]]
+    reverse = reverse[(listed[reverse.rows] != reverse.columns[:, None]).all(axis=1)]
+    best = Pairs.concatenate([own, reverse]).top_per_row(listed.shape[1])
+    return NeighborList(best.columns.reshape(shape), best.scores.reshape(shape))

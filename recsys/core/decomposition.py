@@ -57,6 +57,13 @@ def lsa(vectors: sparse.csr_array, rank: int) -> Singles:
     return directions * np.sqrt(squares.clip(min=0))
 
 
+def pca(vectors: Singles, rank: int) -> Singles:
+    """Each row along the leading principal components. scikit-learn takes longer to import."""
+    centred = vectors - vectors.mean(axis=0)
+    components = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, ::-1]
+    return centred @ components[:, :rank].astype(np.float32)
+
+
 def _orthonormal(vectors: Singles) -> Singles:
     """A basis of the same span, without the directions that are lost in rounding."""
     squares, rotation = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))

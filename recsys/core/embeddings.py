@@ -6,7 +6,7 @@ from scipy import sparse
 
 from recsys.core.arrays import Singles
 from recsys.core.corpus import Corpus
-from recsys.core.decomposition import lsa
+from recsys.core.decomposition import lsa, pca
 from recsys.core.neighbors import sparse_neighbors
 from recsys.core.parameters import Parameters
 from recsys.core.similarity import normalize, normalize_sparse
@@ -27,15 +27,9 @@ class Smoothing(Parameters):
 
     def smoothed_embeddings(self, corpus: Corpus, left_size: int, topics: Singles) -> Singles:
         """A larger shop has more kinds of product than dimensions, so it takes more steps."""
-        from sklearn.decomposition import PCA  # slow to import, and a small `link` needs none
-
         views = [topics - topics.mean(axis=0)]
         if corpus.embeddings is not None:
-            rank = min(self.pca_rank, *corpus.embeddings.shape)
-            with np.errstate(invalid="ignore"):  # equal texts have no variance to explain
-                views.append(
-                    PCA(rank, svd_solver="covariance_eigh").fit_transform(corpus.embeddings)
-                )
+            views.append(pca(corpus.embeddings, self.pca_rank))
         vectors = np.hstack([normalize(view) for view in views])
         ours, theirs = corpus.words[:left_size], corpus.words[left_size:]
         similar = sparse_neighbors(ours, theirs, self.text_neighbors, self.max_postings)

@@ -1,13 +1,11 @@
 """Nearest neighbours: exact in blocks, and approximate for sparse and for dense vectors."""
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
-from threadpoolctl import threadpool_limits
 
 from recsys.core.arrays import Floats, Ints, Singles
 from recsys.core.pairs import Pairs
@@ -41,13 +39,27 @@ def knn_graph(similarity: Singles, k: int, power: int) -> sparse.csr_array:
 def sparse_neighbors(
     left: sparse.csr_array, right: sparse.csr_array, k: int, max_postings: int
 ) -> sparse.csr_array:
-    """Left by right: each row's and each column's best k, in linear time by an inverted index.
-
-    A query takes its terms from the rarest on, until it has read `max_postings` postings.
-    """
-    search = partial(_search_postings, k=k, max_postings=max_postings)
+    """Left by right: each row's and each column's best k, in linear time by an inverted index."""
+    search = partial(search_postings, k=k, max_postings=max_postings)
     rightward, leftward = parallel_map(search, (left, right), (right, left))
     return sparse.csr_array(rightward + leftward.T)
+
+
+def search_postings(
+    queries: sparse.csr_array, documents: sparse.csr_array, k: int, max_postings: int
+) -> sparse.csr_array:
+    """Each query's best k. It takes its terms from the rarest on, up to `max_postings` postings."""
+    if not queries.nnz or not documents.nnz:
+        return sparse.csr_array((queries.shape[0], documents.shape[0]), dtype=queries.dtype)
+    frequency = documents.count_nonzero(axis=0)
+    rarest_first = np.argsort(frequency, kind="stable")
+    probes, index = queries[:, rarest_first], documents[:, rarest_first].T
+    probes.sort_indices()
+    read_before = np.concatenate([[0], frequency[rarest_first][probes.indices].cumsum()])
+    row_starts = np.repeat(read_before[probes.indptr[:-1]], np.diff(probes.indptr))
+    probes.data[read_before[:-1] - row_starts >= max_postings] = 0
+    probes.eliminate_zeros()
+    return sparse.csr_array(sp_matmul_topn(sparse.csr_matrix(probes), sparse.csr_matrix(index), k))
 
 
 class IVFIndex:
@@ -64,36 +76,51 @@ class IVFIndex:
 
         With `exclude`, the queries themselves are left out.
         """
-        points, excluded = self._vectors[queries], queries if exclude else queries[:0]
-        cells = [self._cells[cell] for cell in _nearest_to_any(points, self._centroids)]
-        probed = np.setdiff1d(np.concatenate(cells)[: oversample * k + len(excluded)], excluded)
+        excluded = queries if exclude else queries[:0]
+        probed = np.setdiff1d(self.probe(queries, oversample * k + len(excluded)), excluded)
         if len(probed) <= k:
             return probed
-        return np.sort(probed[_nearest_to_any(points, self._vectors[probed])[:k]])
+        return np.sort(probed[_nearest_to_any(self._vectors[queries], self._vectors[probed])[:k]])
+
+    def probe(self, queries: Ints, k: int) -> Ints:
+        """The first k members of the cells that come nearest to being some query's best."""
+        nearest = _nearest_to_any(self._vectors[queries], self._centroids)
+        return np.concatenate([self._cells[cell] for cell in nearest])[:k]
 
 
 def bisecting_kmeans(vectors: Singles, members: Ints, max_size: int) -> list[Ints]:
     """Clusters of at most `max_size`, which scikit-learn's `BisectingKMeans` cannot promise."""
-    from sklearn import cluster, config_context  # slow to import, and small shops are never split
+    if len(members) <= max_size:
+        return [np.sort(members)]
+    points = vectors[members]
+    points -= points.mean(axis=0)
+    margins, size = _two_means(points), len(members)
+    # No split is more uneven than 1 to 3, which also ends the recursion on equal points.
+    cut = np.clip((margins > 0).sum(), -(-size // 4), 3 * size // 4)
+    halves = np.split(members[top_indices(margins, size)], [cut])
+    return [found for half in halves for found in bisecting_kmeans(vectors, half, max_size)]
 
-    def clusters(part: Ints) -> list[Ints]:
-        if len(part) <= max_size:
-            return [np.sort(part)]
-        points = vectors[part] - vectors[part].mean(axis=0)
-        start = np.outer([1, -1], points[0]) / len(part)
-        means = cluster.KMeans(2, init=start, max_iter=10, tol=0, copy_x=False).fit(points)
-        first, second = means.cluster_centers_
-        margins = points @ (first - second)
-        # No split is more uneven than 1 to 3, which also ends the recursion on equal points.
-        cut = np.clip((margins > 0).sum(), -(-len(part) // 4), 3 * len(part) // 4)
-        halves = np.split(part[top_indices(margins, len(part))], [cut])
-        return [found for half in halves for found in clusters(half)]
 
-    # On one thread the result is the same on any number of cores.
-    unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
-    with threadpool_limits(limits=1), unchecked, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Number of distinct clusters")
-        return clusters(members)
+def _two_means(centred: Singles, rounds: int = 10) -> Singles:
+    """Each point's place along the line between two centroids, by Lloyd's algorithm.
+
+    The points sum to zero, so both centroids lie along the sum of either cluster.
+    """
+    margins, size = centred @ centred[0], len(centred)
+    first = margins > 0
+    total = first.astype(centred.dtype) @ centred
+    for _ in range(rounds):
+        count = np.count_nonzero(first)
+        if count in (0, size):
+            break
+        margins = centred @ total
+        midpoint = total @ total * (1 / count - 1 / (size - count)) / 2
+        moved = np.flatnonzero(first != (margins > midpoint))
+        if not len(moved):
+            break
+        first[moved] ^= True
+        total += np.where(first[moved], 1, -1).astype(centred.dtype) @ centred[moved]
+    return margins
 
 
 def _nearest_to_any(queries: Singles, vectors: Singles) -> Ints:
@@ -101,7 +128,8 @@ def _nearest_to_any(queries: Singles, vectors: Singles) -> Ints:
     margins = np.full(len(vectors), -np.inf, np.float32)
     for block in _row_blocks(len(queries), len(vectors)):
         similarity = queries[block] @ vectors.T
-        margins = np.maximum(margins, (similarity - similarity.max(axis=1)[:, None]).max(axis=0))
+        similarity -= similarity.max(axis=1, keepdims=True)
+        margins = np.maximum(margins, similarity.max(axis=0))
     return top_indices(margins, len(vectors))
 
 
@@ -117,19 +145,3 @@ def _top_pairs(score: BlockScores, k: int, blocks: list[slice]) -> Pairs:
         rows, columns = top_cells(scores, k)
         found.append(Pairs(rows + block.start, columns, scores[rows, columns].astype(float)))
     return Pairs.concatenate(found)
-
-
-def _search_postings(
-    queries: sparse.csr_array, documents: sparse.csr_array, k: int, max_postings: int
-) -> sparse.csr_array:
-    if not queries.nnz or not documents.nnz:
-        return sparse.csr_array((queries.shape[0], documents.shape[0]), dtype=queries.dtype)
-    frequency = documents.count_nonzero(axis=0)
-    rarest_first = np.argsort(frequency, kind="stable")
-    probes, index = queries[:, rarest_first], documents[:, rarest_first].T
-    probes.sort_indices()
-    read_before = np.concatenate([[0], frequency[rarest_first][probes.indices].cumsum()])
-    row_starts = np.repeat(read_before[probes.indptr[:-1]], np.diff(probes.indptr))
-    probes.data[read_before[:-1] - row_starts >= max_postings] = 0
-    probes.eliminate_zeros()
-    return sparse.csr_array(sp_matmul_topn(sparse.csr_matrix(probes), sparse.csr_matrix(index), k))

@@ -1,5 +1,7 @@
 """Rows as vectors: normalising them, and their inner products."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 
@@ -8,6 +10,7 @@ from recsys.core.topk import top_indices
 
 _TINY = 1e-9
 _BLOCK_PAIRS = 50_000
+_BLOCK_TERMS = 2**18
 _DENSE_ADVANTAGE = 200
 """BLAS does about this many multiplications in the time that a sparse product does one."""
 _MAX_DENSE_TERMS = 256
@@ -46,9 +49,22 @@ class InnerProducts:
         (sources, targets), (rare_sources, rare_targets) = self._common, self._rare
         if columns is not None:
             targets, rare_targets = targets[columns], rare_targets[:, columns]
-        products = (rare_sources[rows] @ rare_targets).toarray()
-        products += sources[rows] @ targets.T
+        products = sources[rows] @ targets.T
+        _add_product(rare_sources[rows], rare_targets, products)
         return products
+
+
+def _add_product(left: sparse.csr_array, right: sparse.csr_array, out: Singles) -> None:
+    """`out += left @ right`, in under half the time: `toarray` sums the terms of each cell."""
+    terms_before = np.concatenate([[0], np.diff(right.indptr)[left.indices].cumsum()])[left.indptr]
+    firsts = np.unique(terms_before[:-1] // _BLOCK_TERMS, return_index=True)[1]
+    for first, last in pairwise([*firsts, len(out)]):
+        entries = slice(left.indptr[first], left.indptr[last])
+        terms = right[left.indices[entries]]
+        values = terms.data * np.repeat(left.data[entries], np.diff(terms.indptr))
+        starts = terms.indptr[left.indptr[first : last + 1] - entries.start]
+        block = out[first:last]
+        block += sparse.csr_array((values, terms.indices, starts), block.shape).toarray()
 
 
 def paired_products(

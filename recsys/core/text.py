@@ -44,10 +44,15 @@ class Tokens:
     @classmethod
     def words(cls, texts: pd.Series, *, stem: bool, drop_stop_words: bool) -> Self:
         """Lower-case runs of two or more letters or digits, and single Chinese or Japanese ones."""
-        lowered = pc.utf8_lower(pa.array(texts.to_numpy(), pa.large_string()))
-        spaced = pc.replace_substring_regex(lowered, UNSPACED, r" \0 ")
+        # Splitting at spaces is cheap, so the costly patterns see each distinct chunk only once.
+        spans = pc.ascii_split_whitespace(pa.array(texts.to_numpy(), pa.large_string()))
+        chunks = pc.list_flatten(spans).dictionary_encode()
+        spaced = pc.replace_substring_regex(pc.utf8_lower(chunks.dictionary), UNSPACED, r" \0 ")
         split = pc.split_pattern_regex(spaced, r"[^\pL\pM\pN]+")
         encoded = pc.list_flatten(split).dictionary_encode()
+        in_text = pa.ListArray.from_arrays(split.offsets, encoded.indices).take(chunks.indices)
+        tokens = pc.list_flatten(in_text).to_numpy()
+        documents = np.asarray(pc.list_parent_indices(spans))[pc.list_parent_indices(in_text)]
         # Each distinct word is judged and stemmed once, however often it occurs.
         words = pd.Series(encoded.dictionary.to_pylist(), dtype=object)
         is_word = (words.str.len() > 1) | pc.match_substring_regex(
@@ -56,11 +61,10 @@ class Tokens:
         wanted = is_word & ~words.isin(STOP_WORDS if drop_stop_words else ())
         stems = pd.Series(Stemmer.Stemmer("english").stemWords(list(words))) if stem else words
         term_of_word = pd.factorize(stems.where(wanted))[0]
-        uses = pd.Series(np.bincount(encoded.indices.to_numpy(), minlength=len(words)))
+        uses = pd.Series(np.bincount(tokens, minlength=len(words)))
         commonest = uses[wanted].groupby(term_of_word[wanted]).idxmax()
         vocabulary = pd.Index(words[commonest], dtype="str")
-        terms = term_of_word[encoded.indices.to_numpy()]
-        documents = pc.list_parent_indices(split).to_numpy()
+        terms = term_of_word[tokens]
         return cls(documents[terms >= 0], terms[terms >= 0], vocabulary, len(texts))
 
     def counts(self) -> sparse.csr_array:

@@ -18,6 +18,7 @@ from shelfbridge.parallel import workers
 # Small batches of similar lengths waste no padding and stay in the processor's cache.
 _BATCH_CHARACTERS = 4000
 _BATCH_TEXTS = 64
+_KEYS_IN_A_QUERY = 999
 
 
 class CachedEncoder:
@@ -28,18 +29,19 @@ class CachedEncoder:
     def __call__(self, texts: Sequence[str]) -> Singles:
         model = self._files.fingerprint()
         keys = {text: _digest(f"{model}\0{text}") for text in texts}
-        query = "SELECT vector FROM embeddings WHERE key = ?"
-        with _cache() as cache, workers(self._jobs):
-            unseen = {text for text in keys if not cache.execute(query, [keys[text]]).fetchone()}
-            if batches := list(_batches(unseen)):
-                for number, vectors in as_completed(self._model.embed, batches, label="Embedding"):
-                    blobs = map(bytes, vectors.astype("<f2"))
-                    rows = zip(map(keys.get, batches[number]), blobs, strict=True)
-                    cache.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", rows)
-                    cache.commit()
-            # Always from the cache, so that a first run has the very numbers of every later one.
-            stored = [cache.execute(query, [keys[text]]).fetchone()[0] for text in texts]
-        return np.array([np.frombuffer(blob, "<f2") for blob in stored], np.float32)
+        with _cache() as cache:
+            stored = _stored(cache, list(keys.values()))
+            if batches := list(_batches({text for text in keys if keys[text] not in stored})):
+                with workers(self._jobs):
+                    embedded = as_completed(self._model.embed, batches, label="Embedding")
+                    for number, vectors in embedded:
+                        # Rounded at once, so that a first run has the numbers of every later one.
+                        blobs = map(bytes, vectors.astype("<f2"))
+                        rows = list(zip(map(keys.__getitem__, batches[number]), blobs, strict=True))
+                        cache.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", rows)
+                        cache.commit()
+                        stored.update(rows)
+        return np.array([np.frombuffer(stored[keys[text]], "<f2") for text in texts], np.float32)
 
     @cached_property
     def _model(self) -> SentenceModel:
@@ -64,6 +66,15 @@ def _cache() -> Iterator[sqlite3.Connection]:
             yield database
     except sqlite3.Error as error:
         raise InputError(f"the cache {path} cannot be used ({error}); it may be deleted") from error
+
+
+def _stored(cache: sqlite3.Connection, keys: list[bytes]) -> dict[bytes, bytes]:
+    found: dict[bytes, bytes] = {}
+    for start in range(0, len(keys), _KEYS_IN_A_QUERY):
+        some = keys[start : start + _KEYS_IN_A_QUERY]
+        query = f"SELECT key, vector FROM embeddings WHERE key IN ({','.join('?' * len(some))})"
+        found.update(cache.execute(query, some))
+    return found
 
 
 def _digest(text: str) -> bytes:

@@ -1,11 +1,15 @@
 """The searches that spare comparing every product with every other."""
 
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
 from benchmarks.generated import generated_shop
+from recsys.assortment import knn
+from recsys.core import similarity
 from recsys.core.corpus import Corpus
 from recsys.core.neighbors import IVFIndex, bisecting_kmeans, sparse_neighbors
 from recsys.core.similarity import normalize
@@ -64,3 +68,22 @@ def test_bisecting_keeps_each_member_once_in_clusters_of_bounded_size(seed, dist
     clusters = bisecting_kmeans(vectors, np.arange(40), 12)
     assert sorted(np.concatenate(clusters)) == list(range(40))
     assert max(map(len, clusters)) <= 12
+
+
+@given(seed=st.integers(0, 999), rows=st.integers(0, 30), block=st.integers(1, 50))
+def test_inner_products_are_the_matrix_product_in_blocks_of_any_size(seed, rows, block):
+    vectors = sparse.random_array((200, 300), density=0.02, rng=seed, format="csr", dtype="f4")
+    with patch.object(similarity, "_BLOCK_TERMS", block):
+        found = similarity.InnerProducts(vectors, vectors)(np.arange(rows), np.arange(50, 200))
+    np.testing.assert_allclose(found, (vectors[:rows] @ vectors[50:].T).toarray(), atol=1e-6)
+
+
+def test_large_shops_get_nearly_their_exact_neighbours(monkeypatch):
+    cut = partition_by_brand(generated_shop(2000, seed=3), np.random.default_rng(0))
+    corpus = Corpus.of([cut.left, cut.right], None)
+    exact = knn.Neighbors.of_both(corpus, len(cut.left))
+    monkeypatch.setattr(knn, "_SEARCH", knn.NeighborSearch(max_exact=0, batch_size=50, probed=150))
+    for found, best in zip(knn.Neighbors.of_both(corpus, len(cut.left)), exact, strict=True):
+        for ours, right in ((found.within, best.within), (found.across, best.across)):
+            assert (ours.rows == right.rows).mean() > 0.95
+            assert np.diff(np.sort(ours.rows)).all()
