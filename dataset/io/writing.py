@@ -1,5 +1,6 @@
 """Tables as CSV, TSV, JSON, Parquet or Excel. A file appears whole or not at all."""
 
+import csv
 import gzip
 import hashlib
 import io
@@ -91,6 +92,14 @@ def _writer(path: Path) -> Callable[[pa.Table, Any], None]:
             f"{path}: the name must end in one of {', '.join(WRITERS)}, or that and .gz"
         )
     return WRITERS[extension(path)]
+
+
+def verbatim_csv(table: pd.DataFrame) -> bytes:
+    """For an importer, which would keep a guard against formulas as part of the text."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows([table.columns, *table.to_numpy()])
+    # Shopify asks for LF. Told that, `csv` would leave a cell with a CR unquoted.
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines).encode()
 
 
 def _arrow(table: pd.DataFrame) -> pa.Table:

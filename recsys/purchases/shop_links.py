@@ -57,9 +57,13 @@ def _product_rows(orders: Orders, shop: Catalogue) -> Ints:
     variants = shop.variants
     own, owners = np.arange(len(shop)), shop.rows_of(variants["product_id"])
     names = orders.items if orders.titles is None else orders.titles
+    titles = shop.products["title"]
     by_title = first_found(
-        unique_rows(keys, shop.products["title"], own)
-        for keys in (names, names.str.rsplit(" - ", n=1).str[0])
+        [
+            unique_rows(names, titles, own),
+            unique_rows(names, titles.array.take(owners) + " - " + variants["id"], owners),
+            unique_rows(names.str.rsplit(" - ", n=1).str[0], titles, own),
+        ]
     )
     by_code = {
         code: first_found(

@@ -185,7 +185,11 @@ def _purchases(
     read = load_orders(orders, chosen, dates, encoding, ignore, optional=catalogue_choices(columns))
     known = of_products(read, shop)
     if unknown := len(read) - len(known):
-        logger.warning("%s purchases are of items that %s does not list", f"{unknown:,}", shop.name)
+        logger.warning(
+            "%s purchases are of items that %s does not list, or lists several of",
+            f"{unknown:,}",
+            shop.name,
+        )
     return known
 
 

@@ -13,7 +13,7 @@ from dataset.errors import InputError
 from dataset.io.catalogues.reading import read_catalogue_file
 from dataset.io.importers import ADD_ON, IMPORTERS, LOOK_ALIKE, Importer
 from dataset.io.input_file import InputFile
-from dataset.io.writing import write_bytes
+from dataset.io.writing import verbatim_csv, write_bytes
 from dataset.location import Location
 from dataset.lookup import same_products
 from shelfbridge.api.sources import Source, is_stored
@@ -85,8 +85,7 @@ class Storefront:
         )
         rows = importer.rows(loaded.dropna(), top)
         if self.out:
-            # Not `write_table`: its guard against formulas would end up in titles and options.
-            content = rows.to_csv(index=False, lineterminator="\n").encode()
+            content = verbatim_csv(rows)
             write_bytes(content, self.out)
             logger.info("Load it in %s under %s", importer.layout.name, importer.instruction)
             if len(content) > importer.max_bytes:
@@ -140,6 +139,11 @@ def open_storefront(
     targets = _export(importer, right, encodings[-1], db) if pages.importer.store else None
     if targets is None or targets.importer.store != pages.importer.store:
         targets = pages
+    if not sold_out and not targets.importer.states_stock:
+        logger.warning(
+            "%s does not state the stock, so sold-out products may be offered",
+            targets.importer.name,
+        )
     return Storefront(pages, targets, sold_out, out)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from recsys.purchases.scores import SCORES
@@ -140,7 +140,8 @@ def test_shopify_gets_ten_links_at_most():
 
 
 @settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.text(" '=+-@\",;|\\<b>&amp;e\u0301\xa0\n", min_size=1, max_size=8))
+@given(st.text(" '=+-@\",;|\\<b>&amp;e\u0301\xa0\n\r", min_size=1, max_size=8))
+@example("\r")
 def test_shopifys_titles_and_options_are_written_back_exactly(text):
     export = shopify_export(ridge={"Title": f"{text} tent{text}", "Option1 Value": f"{text}x"})
     from_orders("shopify", export)
@@ -169,8 +170,9 @@ def test_a_sku_that_woocommerce_could_misread_gives_way_to_the_id(sku):
     loaded("woocommerce", export)
 
 
-def test_woocommerce_rows_go_by_sku_so_that_they_cannot_make_products():
-    export = woocommerce_export(steel={"Visibility in catalog": "hidden"})
+@pytest.mark.parametrize("visibility", ["hidden", "search"])
+def test_woocommerce_rows_go_by_sku_so_that_they_cannot_make_products(visibility):
+    export = woocommerce_export(steel={"Visibility in catalog": visibility})
     rows = related(ORDERS, catalogue=export, format="woocommerce", top=1)
     assert rows.iloc[0].to_dict() == {"SKU": "ridge", "Cross-sells": "alloy", "Upsells": "dome"}
 
@@ -180,6 +182,28 @@ def test_a_woocommerce_link_to_a_variation_or_beyond_the_export_is_kept():
     rows += [{"ID": 30, "Type": "variation", "SKU": "gas-s", "Name": "gas S", "Parent": "gas"}]
     table = related(ORDERS, catalogue=save(rows, "shop.csv"), format="woocommerce", top=4)
     assert table["Cross-sells"][0] == r"gas-s, odd\, one, id:99, steel"
+
+
+def test_a_link_to_a_guarded_sku_is_not_added_a_second_time():
+    export = woocommerce_export(steel={"SKU": "'-1"}, ridge={"Cross-sells": "gas, -1"})
+    orders = ORDERS.replace({"item": {"steel": "steel Pegs"}})
+    table = related(orders, catalogue=export, format="woocommerce", top=3)
+    assert table["Cross-sells"][0] == "gas, id:14, alloy"
+
+
+def test_products_of_one_title_are_told_apart_by_the_variant_that_was_ordered():
+    pegs = {"steel": "Steel", "alloy": "Alloy"}
+    export = shopify_export(**{h: {"Title": "Peg", "Option1 Value": v} for h, v in pegs.items()})
+    orders = ORDERS.replace({"item": {handle: f"Peg - {value}" for handle, value in pegs.items()}})
+    rows = related(orders, catalogue=export, format="shopify", top=2)
+    assert rows[ADD_ONS][0] == "steel; alloy"
+
+
+def test_an_export_without_stock_is_said_to_hide_what_is_sold_out(caplog):
+    related(ORDERS, catalogue=shopify_export(), format="shopify")
+    assert "sold-out" not in caplog.text
+    related(ORDERS, catalogue=without("Variant Inventory Qty", "shop.csv"), format="shopify")
+    assert "sold-out products may be offered" in caplog.text
 
 
 def without(column, path):

@@ -62,6 +62,11 @@ class Importer(ABC):
         return str(min(folders.mode(), default=""))
 
     @property
+    def states_stock(self) -> bool:
+        """Shopify leaves it out for a store with several locations."""
+        return not self.headers.keys().isdisjoint({"stock", "available"})
+
+    @property
     @abstractmethod
     def references(self) -> dict[str, str]:
         """How a link names each product that shoppers can be sent to, by the product's id."""

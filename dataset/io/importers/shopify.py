@@ -29,7 +29,8 @@ class ShopifyImporter(Importer):
         if self.headers.keys().isdisjoint(self.link_columns.values()):
             logger.warning(
                 "%s has no columns for links. Before you load any, install Shopify's "
-                "Search & Discovery app, which defines them",
+                "Search & Discovery app, which defines them. If you have it, export again: "
+                "loading replaces links that this file does not show",
                 self.name,
             )
 

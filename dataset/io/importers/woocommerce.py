@@ -19,7 +19,8 @@ class WooCommerceImporter(Importer):
 
     @cached_property
     def references(self) -> dict[str, str]:
-        shown = self._products[self.text("visibility") != "hidden"]
+        # A product's page lists no link to one that is shown in search results only.
+        shown = self._products[~self.text("visibility").str.lower().isin(["hidden", "search"])]
         return dict(zip(shown["id"], shown["reference"], strict=True))
 
     def check(self) -> None:
@@ -39,7 +40,9 @@ class WooCommerceImporter(Importer):
 
     def _listed(self, column: str) -> dict[str, list[str]]:
         ids, skus, references = (self._products[name] for name in ("id", "sku", "reference"))
-        known = dict(zip([*skus, *"id:" + ids], [*references, *references], strict=True))
+        # The export guards a SKU such as -1 with a quote, but only at the start of a cell.
+        names = [*skus.str.removeprefix("'"), *skus, *"id:" + ids]
+        known = dict(zip(names, [*references] * 3, strict=True))
         return {
             product: [
                 known.get(item) or item.replace(",", r"\,") for item in woocommerce.items_in(cell)
