@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from dataset.columns import REQUIRED_COLUMNS, Columns
 from dataset.io import cells
 from dataset.io.catalogues import conversion
+from dataset.io.catalogues.lists import category_lists, links_by_kind
 from dataset.io.headers import Layout, aliases
 from dataset.io.table import Table
 from dataset.normalize.barcodes import find_gtin
@@ -65,9 +66,9 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
         typed["description"] = pa.chunked_array([list(both)], cells.TEXT)
     if "categories" in table:
         paths = table.parsed("categories", _paths, cells.TEXT_LIST)
-        typed["categories"] = conversion.category_lists(table, paths)
+        typed["categories"] = category_lists(table, paths)
     kinds = {"related": RELATED, "upsells": UPSELL, "cross_sells": CROSS_SELL}
-    typed |= conversion.links_by_kind(table, kinds, lambda c: re.findall(r"[^,\s][^,]*", c))
+    typed |= links_by_kind(table, kinds, lambda c: re.findall(r"[^,\s][^,]*", c))
     typed |= _from_attributes_and_variations(table, typed)
     if "online" in table or "visibility" in table:
         is_off = conversion.is_any(table, "online", "0", "2", "0.0", "2.0")

@@ -15,6 +15,8 @@ from dataset.io import cells
 from dataset.io.catalogues import conversion
 from dataset.io.catalogues.exports.plain import variant_rows
 from dataset.io.catalogues.layouts import USUAL_HEADERS, without_units
+from dataset.io.catalogues.lists import first_categories, link_columns, text_lists
+from dataset.io.catalogues.options import option_columns
 from dataset.io.formats.xml_feed import SUB_ATTRIBUTES
 from dataset.io.headers import Layout, aliases, header_key
 from dataset.io.table import Table
@@ -77,14 +79,14 @@ LAYOUT = Layout(
 def read(table: Table, day: date) -> tuple[Table, Columns]:
     table = replace(table, columns=table.columns | _single_values(table))
     typed = conversion.typed_columns(table, day, leave=["categories", "related"])
-    typed |= conversion.first_categories(table, "categories", "google_category")
+    typed |= first_categories(table, "categories", "google_category")
     if "related" in table:
         typed |= _links(table, typed)
     if "variant_of" in table:
         table = replace(table, columns=table.columns | {"variant_of": _group_ids(table, typed)})
         named = [(name.title(), typed[name]) for name in ("colour", "size") if name in typed]
         named += [(label, table.text(name)) for name, label in _OPTIONS.items() if name in table]
-        typed |= variant_rows(table, typed, conversion.option_columns(len(table), named))
+        typed |= variant_rows(table, typed, option_columns(len(table), named))
     return table, typed
 
 
@@ -128,7 +130,7 @@ def _single_values(table: Table) -> Columns:
         columns["sale_ends"] = pc.replace_substring_regex(dates, "^[^/]*/?", "")
     if "categories" in table:
         rows = _repeated(table, "categories")
-        columns["categories"] = conversion.text_lists(
+        columns["categories"] = text_lists(
             [path for cell in row for path in _paths(cell)] for row in rows
         )
     return columns
@@ -166,7 +168,7 @@ def _links(table: Table, typed: Columns) -> Columns:
                 kind = parts.get("relationship_type") or "related"
                 yield by_gtin.get(target, target) if is_gtin else target, kind
 
-    return conversion.link_columns(map(links, _repeated(table, "related")))
+    return link_columns(map(links, _repeated(table, "related")))
 
 
 def _parts_of(table: Table, column: str) -> Sequence[str]:

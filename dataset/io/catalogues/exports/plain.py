@@ -22,14 +22,10 @@ from dataset.columns import (
     variant_lists,
 )
 from dataset.io import cells
-from dataset.io.catalogues.conversion import (
-    option_columns,
-    stock_column,
-    typed_column,
-    typed_columns,
-)
+from dataset.io.catalogues.conversion import stock_column, typed_column, typed_columns
 from dataset.io.catalogues.exports import woocommerce
 from dataset.io.catalogues.layouts import TABLE, USUAL_HEADERS
+from dataset.io.catalogues.options import option_columns
 from dataset.io.formats.records import table_from_records
 from dataset.io.headers import TableSpec
 from dataset.io.table import Table

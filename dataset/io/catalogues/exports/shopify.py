@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 
 from dataset.columns import REQUIRED_COLUMNS, Columns, positions
 from dataset.io.catalogues import conversion
+from dataset.io.catalogues.lists import first_categories, links_by_kind
+from dataset.io.catalogues.options import option_columns
 from dataset.io.headers import Layout, aliases
 from dataset.io.table import Table
 from dataset.platforms.shopify import NO_OPTION
@@ -60,9 +62,9 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
     typed = conversion.typed_columns(table, day, leave=["categories", "related"])
     for name in typed.keys() & {"sku", "gtin"}:  # written as '30235, to stay text in a spreadsheet
         typed[name] = pc.utf8_ltrim(typed[name], "'")
-    typed |= conversion.first_categories(table, "categories", "type", "google_category")
+    typed |= first_categories(table, "categories", "type", "google_category")
     kinds = {"related": RELATED, "complementary": COMPLEMENTARY}
-    typed |= conversion.links_by_kind(table, kinds, handles_in)
+    typed |= links_by_kind(table, kinds, handles_in)
     if "stock" in table:
         typed["available"] = _availability(table)
     if "published" in typed:  # only one of a product's rows says so
@@ -90,7 +92,7 @@ def _variant_rows(table: Table, typed: Columns) -> Columns:
         return pc.if_else(conversion.is_any(table, column, *NO_OPTION), "", table.text(column))
 
     stated = [(of_product(name), values(value)) for name, value in _OPTIONS if value in table]
-    options = conversion.option_columns(len(table), stated)
+    options = option_columns(len(table), stated)
     names = first_filled(options["variant_id"], typed.get("sku", table.text("sku")))
     is_offer = pc.not_equal(first_filled(names, table.text("price")), "").to_numpy()
     offers = pa.table({"handle": handles, "name": names, "price": table.text("price")})

@@ -12,6 +12,8 @@ from dataset.columns import REQUIRED_COLUMNS, Columns
 from dataset.io import cells
 from dataset.io.catalogues import conversion
 from dataset.io.catalogues.exports.woocommerce_headers import in_english
+from dataset.io.catalogues.lists import category_lists, links_by_kind
+from dataset.io.catalogues.options import option_columns
 from dataset.io.headers import Layout, aliases
 from dataset.io.table import Table
 from dataset.normalize.availability import find_availability
@@ -105,11 +107,11 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
         typed["description"] = pa.chunked_array([list(map(describe, *both))], cells.TEXT)
     if "categories" in table:
         paths = table.parsed("categories", items_in, cells.TEXT_LIST)
-        typed["categories"] = conversion.category_lists(table, paths)
+        typed["categories"] = category_lists(table, paths)
     if "image" in table:
         typed["image"] = pc.replace_substring_regex(table.text("image"), r",\s.*", "")
     kinds = {"upsells": UPSELL, "cross_sells": CROSS_SELL}
-    typed |= conversion.links_by_kind(table, kinds, lambda cell: [*map(named, items_in(cell))])
+    typed |= links_by_kind(table, kinds, lambda cell: [*map(named, items_in(cell))])
     return table, typed | _brands(table) | _variant_rows(table)
 
 
@@ -143,7 +145,7 @@ def _variant_rows(table: Table) -> Columns:
         for name, value in _ATTRIBUTES
         if value in table
     ]
-    options = conversion.option_columns(len(table), stated) if stated else {}
+    options = option_columns(len(table), stated) if stated else {}
     return options | {
         "variant_of": first_filled(parents, table.text("id")),
         "variant_id": table.text("id"),
