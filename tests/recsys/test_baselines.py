@@ -35,12 +35,14 @@ def test_ties_go_to_the_lower_column(scores, k):
 
 
 def test_smoothed_equals_its_dense_formula():
-    vectors = TfidfVectorizer(sublinear_tf=True).fit_transform([*LEFT.text, *RIGHT.text]).toarray()
+    left = replace(LEFT, products=LEFT.products.assign(title=LEFT.text + " never the first"))
+    vectorizer = TfidfVectorizer(sublinear_tf=True, stop_words="english")
+    vectors = vectorizer.fit_transform([*left.text, *RIGHT.text]).toarray()
     ours, theirs = (
         (own + shop.adjacency @ own) / np.sqrt(shop.degrees + 1)[:, None]
         for own, shop in ((vectors[: len(LEFT)], LEFT), (vectors[len(LEFT) :], RIGHT))
     )
-    scores, links = ours @ theirs.T, Smoothed().choose(LEFT, RIGHT)
+    scores, links = ours @ theirs.T, Smoothed().choose(left, RIGHT)
     cells = LEFT.rows_of(links["left_id"]), RIGHT.rows_of(links["right_id"])
     np.testing.assert_allclose(links["score"], scores[cells], rtol=1e-5)
     np.testing.assert_allclose(links["score"], -np.sort(-scores, None)[: len(links)], rtol=1e-5)
