@@ -21,9 +21,14 @@ def pairs_of(links: pd.DataFrame, left: Catalogue, right: Catalogue, name: str) 
     check_columns(links, COLUMNS, name)
     rows = _rows(links["left_id"], left, right, name)
     columns = _rows(links["right_id"], right, left, name)
+
+    def pair_at(row: int) -> tuple[str, str]:
+        return left.ids.iloc[rows[row]], right.ids.iloc[columns[row]]
+
     for first in np.flatnonzero(pd.Index(pair_keys(rows, columns)).duplicated())[:1]:
-        pair = left.ids.iloc[rows[first]], right.ids.iloc[columns[first]]
-        raise InputError(f"{name}: the pair {pair} is there more than once")
+        raise InputError(f"{name}: the pair {pair_at(first)} is there more than once")
+    for first in np.flatnonzero(links["score"].isna())[:1]:
+        raise InputError(f"{name}: the pair {pair_at(first)} has no score")
     return Pairs(rows, columns, checked_scores(links["score"], name))
 
 

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from dataset.errors import InputError
 
+_NO_PARAMETERS = "a method has some only if it keeps each constructor argument under its own name"
+
 
 class Parameters(BaseModel):
     """Named, typed and checked constants that cannot change once they are set."""
@@ -50,8 +52,9 @@ def check_keys(methods: Iterable[tuple[str, Parameters]], keys: Iterable[str]) -
     known = {key: field for named in methods for key, field in keys_of(*named).items()}
     for key in keys:
         if key not in known:
-            choices = ", ".join(sorted(set(known.values())))
-            raise InputError(f"{key!r} is not a parameter here; choose from {choices}")
+            choices = ", ".join(sorted(set(known.values()) - {"seed"}))
+            advice = f"choose from {choices}" if choices else _NO_PARAMETERS
+            raise InputError(f"{key!r} is not a parameter here; {advice}")
 
 
 def with_values(name: str, method: Method, values: Mapping[str, object]) -> Method:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from inspect import signature
+from pickle import PicklingError
 from typing import Any, Protocol, Self, cast
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 from pydantic import Field
@@ -38,9 +40,8 @@ class Custom(BestOverallRecommender):
         return self._arguments() | {"seed": self.seed}
 
     def updated(self, values: Mapping[str, object]) -> Self:
-        """The scorer is made anew, as its constructor may derive other values from these."""
         changes = {name: value for name, value in values.items() if name != "seed"}
-        scorer = type(self.scorer)(**self._arguments() | changes) if changes else self.scorer
+        scorer = self._remade(changes) if changes else self.scorer
         return type(self)(scorer=scorer, seed=values.get("seed", self.seed))
 
     def pairs(self, left: Catalogue, right: Catalogue, top: int) -> tuple[Pairs, Pairs]:
@@ -58,9 +59,22 @@ class Custom(BestOverallRecommender):
             return scored[marks(result["chosen"], name)], scored
         return best(scored, expected_links(left, right)), scored
 
+    def _remade(self, changes: Mapping[str, object]) -> Any:
+        """Made anew, as its constructor may derive other values from these."""
+        kind, arguments = type(self.scorer), self._arguments()
+        new = getattr(kind(**arguments), "__dict__", {})
+        for name, value in getattr(self.scorer, "__dict__", {}).items():
+            if name not in new or _differ(value, new[name]):
+                raise InputError(
+                    f"other parameters need a new {kind.__name__}, which would lose its {name}; "
+                    "make an object with each value yourself"
+                )
+        return kind(**arguments | dict(changes))
+
     def _arguments(self) -> dict[str, Any]:
         """As in scikit-learn. Unless each is kept under its own name, none can be changed."""
-        names = signature(type(self.scorer)).parameters
+        arguments = signature(type(self.scorer)).parameters.values()
+        names = [a.name for a in arguments if a.kind not in (a.VAR_POSITIONAL, a.VAR_KEYWORD)]
         if not all(hasattr(self.scorer, name) for name in names):
             return {}
         return {name: getattr(self.scorer, name) for name in names}
@@ -91,6 +105,14 @@ def pairs_of_matrix(
 def is_matrix(value: object) -> bool:
     """Of NumPy, SciPy, PyTorch or the like."""
     return hasattr(value, "shape") and not isinstance(value, pd.DataFrame)
+
+
+def _differ(first: object, second: object) -> bool:
+    """By their pickles, since `==` cannot compare arrays or models."""
+    try:
+        return first is not second and cloudpickle.dumps(first) != cloudpickle.dumps(second)
+    except (TypeError, PicklingError):  # a lock or a connection, which a new object opens again
+        return False
 
 
 def _copy(shop: Catalogue) -> Catalogue:

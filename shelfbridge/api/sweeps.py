@@ -19,7 +19,7 @@ from recsys.evaluation.summary import is_contender
 from shelfbridge.api.methods import MethodLike, named_method
 from shelfbridge.output.experiment.folder import plain_parameters
 
-Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]
+Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike] | None
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ class Settings:
 
 
 def _named(given: Methods) -> list[tuple[str, Method]]:
+    given = () if given is None else given
     if isinstance(given, Mapping) and given:
         named = [(str(name), named_method(METHODS, method)[1]) for name, method in given.items()]
         if any(is_contender(name) == isinstance(method, OneModel) for name, method in named):

@@ -74,6 +74,7 @@ def test_a_table_may_choose_its_own_links():
         (Smoothed(), ["Smoothed"]),
         (["content", Near(), "content"], ["content", "Near"]),
         ([Near(1), Near(2), Near(2)], ["Near (step=1)", "Near (step=2)", "Near (step=2) #2"]),
+        ([Near(np.inf), Near(np.nan)], ["Near (step=inf)", "Near (step=nan)"]),
         ({"ours": Near(), "theirs": "content"}, ["ours", "theirs"]),
     ],
 )
@@ -109,6 +110,21 @@ def test_a_sweep_equals_separate_runs_and_is_recorded():
     assert not Path("results/calibration.csv").exists()
 
 
+def test_a_sweep_runs_the_constructor_and_never_drops_what_was_fitted_since():
+    class Derived(Near):
+        def __init__(self, half=1, **others):
+            super().__init__(step=2 * half, **others)
+            self.half, self.weights = half, np.zeros(3)
+
+    table = experiment([Derived(), Near(4)], sweep={"half": [2]}, seeds=1)
+    assert list(table.loc["Derived", METRICS]) == list(table.loc["Near", METRICS])
+    fitted = Derived()
+    fitted.weights += 1
+    for method, lost in ((fitted, "weights"), (Derived(form="table"), "form")):
+        with pytest.raises(shelfbridge.InputError, match=f"would lose its {lost}"):
+            experiment(method, sweep={"half": [2]})
+
+
 def test_the_command_sweeps_every_combination():
     shelfbridge.export(SHOP, out="shop.csv")
     command = ["experiment", "shop.csv", "--min-products=10", "--seeds=2", "--jobs=1"]
@@ -141,7 +157,7 @@ def test_only_trials_with_probabilities_are_calibrated():
         (Gives(lambda *_: np.ones((2, 3))), {}, r"is \(2, 3\), and left by right is"),
         (Gives(lambda a, b: np.full((len(a), len(b)), np.nan)), {}, "NaN"),
         (Gives(lambda a, b: Near(form="table").score(b, a)), {}, "of the other side"),
-        (Near(), {"sweep": {"stpe": [1]}}, "choose from form, seed, step"),
+        (Near(), {"sweep": {"stpe": [1]}}, "choose from form, step"),
         ("content", {"sweep": {"stem": "true,often"}}, "content.stem cannot be often"),
         (Near(), {"sweep": {"step": 1}}, "a list of values"),
         (Near(), {"sweep": {"seed": [1]}}, "use --seed"),

@@ -129,7 +129,8 @@ def plain_parameters(method: Method) -> dict[str, Any]:
 
     def plain(value: object) -> object:
         value = value.item() if isinstance(value, np.generic) else value
-        return value if isinstance(value, str | int | float | None) else reprlib.repr(value)
+        is_finite = isinstance(value, float) and np.isfinite(value)
+        return value if is_finite or isinstance(value, str | int | None) else reprlib.repr(value)
 
     return {name: plain(value) for name, value in method.settable().items() if name != "seed"}
 
