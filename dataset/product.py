@@ -1,5 +1,6 @@
-"""The record that every spider and reader produces."""
+"""The record that every spider and reader produces, and the kinds of link between products."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -15,7 +16,33 @@ COMPLEMENTARY = "complementary"
 UPSELL = "upsell"
 CROSS_SELL = "cross_sell"
 
+_PURCHASE_KINDS = re.compile(r"bought|purchase|ordered|alsobuy|buytogether")
+_ADD_ON_KINDS = re.compile(
+    r"compl[ei]ment|cross+el|xsell|addon|accessor|requiredpart|partofset|bundle"
+    r"|completethe|shopthelook|(goes|pairs?)(well)?with"
+)
+_SUBSTITUTE_KINDS = re.compile(r"view|similar|substitut|alternative|upsell|instead|differentbrand")
+
 CATEGORY_SEPARATOR = " > "
+
+
+def shows_add_ons(kind: str) -> bool:
+    """Whether links of this kind, in any spelling, lead to what is bought with a product."""
+    return shows_purchases(kind) or bool(_ADD_ON_KINDS.search(_letters(kind)))
+
+
+def shows_purchases(kind: str) -> bool:
+    """Whether they are counted from baskets, where other add-ons are set by the shop."""
+    return bool(_PURCHASE_KINDS.search(_letters(kind))) and not shows_substitutes(kind)
+
+
+def shows_substitutes(kind: str) -> bool:
+    """Whether they lead to what is bought instead. `related` and `also_shopped` may be either."""
+    return bool(_SUBSTITUTE_KINDS.search(_letters(kind)))
+
+
+def _letters(kind: str) -> str:
+    return re.sub(r"[^a-z]", "", kind.lower())
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
@@ -12,17 +11,19 @@ from dataset.io.headers import ColumnMapping
 from dataset.io.writing import write_table
 from dataset.location import Location
 from recsys.assortment.categories import Selection, select
-from recsys.core.pairs import Pairs
 from recsys.core.recommender import Recommender
 from recsys.matching import SAME, Matches, corrected, match, within
 from recsys.methods.bridge import Bridge
+from recsys.methods.kinds import KindLinker
 from shelfbridge.api.feedback import verdicts_for
+from shelfbridge.api.link_kinds import Kind
+from shelfbridge.api.link_shops import in_stock, itself, two_shops, with_orders
 from shelfbridge.api.methods import MethodLike, recommender_of
 from shelfbridge.api.models import check_signals, with_models
 from shelfbridge.api.orders import catalogue_choices
-from shelfbridge.api.shops import load_shops
 from shelfbridge.api.sources import PathLike, Source, checked_output, published_range
 from shelfbridge.api.storefront import open_storefront
+from shelfbridge.api.type_corrections import type_corrections
 from shelfbridge.defaults import DEFAULT_METHOD
 from shelfbridge.parallel import workers
 from shelfbridge.progress import working
@@ -36,9 +37,11 @@ def link(
     right: Source,
     *,
     method: MethodLike = DEFAULT_METHOD,
+    kind: str | None = None,
     top: int | None = None,
     min_score: float | None = None,
     categories: Sequence[str] = (),
+    types: Source | None = None,
     feedback: Source | None = None,
     orders: Source | None = None,
     dates: str | None = None,
@@ -62,9 +65,11 @@ def link(
         left: Our shop: a stored shop's name, a catalogue file or its URL, or a DataFrame.
         right: The other shop, likewise; or ours again, for links within it.
         method: `bridge`, another method's name, or an object of yours with `score(left, right)`.
+        kind: `complement` for add-ons alone, or `substitute` for alternatives alone.
         top: So many links for every left product. Without it, the method chooses the links.
         min_score: Leave out links that score less.
         categories: Only these categories, in each shop that has them.
+        types: With `kind`, corrected types, as for `classify`.
         feedback: A corrections file of accepted and rejected links.
         orders: The left shop's order lines, whose purchases become its links.
         dates: `day-first`, `month-first` or `year-first`, for the dates in `orders`.
@@ -87,91 +92,61 @@ def link(
 
     Example:
         >>> links = shelfbridge.link("products_export.csv", "rival", top=5)
+        >>> add_ons = shelfbridge.link("ours", "ours", kind="complement", orders="orders.csv")
     """
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
-    path = checked_output(out, db, left, right, orders, feedback, catalogue)
+    path = checked_output(out, db, left, right, orders, feedback, types, catalogue)
+    wanted, parameters = Kind.of(kind, method, types, parameters or {})
     name, recommender = recommender_of(method, seed, parameters)
     if min_score is not None and recommender.gives_probabilities and not 0 <= min_score <= 1:
         raise InputError(f"give a least score from 0 to 1, the range of {name}'s scores")
 
     chosen = columns if orders is None else catalogue_choices(columns)
-    ours, theirs = _shops(left, right, chosen, encoding, db, jobs)
+    ours, theirs = two_shops(left, right, chosen, encoding, db, jobs)
     is_one_shop = ours is theirs
     storefront = open_storefront(
         format, left, right, catalogue=catalogue, encoding=encoding, out=path, db=db,
         sold_out=sold_out and (format is not None or not is_one_shop),
     )  # fmt: skip
     (verdicts,) = verdicts_for(feedback, ours, [theirs])
+    corrections = type_corrections(types, [ours] if is_one_shop else [ours, theirs])
     ours = published_range(ours)
     if orders is not None:
-        with workers(jobs):
-            ours = _with_orders(ours, orders, columns, dates, encoding)
+        ours = with_orders(ours, orders, columns, dates, encoding, jobs, for_kind=bool(wanted))
     theirs = ours if is_one_shop else published_range(theirs)
 
-    pages, offered = map(_selected, (ours, theirs), select([ours, theirs], categories))
+    selections, for_add_ons = select([ours, theirs], categories), kind == "complement"
+    pages = _selected(ours, selections[0])
+    # An add-on is of another category than its product.
+    offered = theirs if for_add_ons else _selected(theirs, selections[1])
     if storefront:
         offered = storefront.offered(offered)
     elif is_one_shop and not sold_out:
-        offered = _in_stock(offered)
+        offered = in_stock(offered)
     for shop in (pages, offered):
         check_signals(shop, recommender, name)
+    if wanted:
+        wanted.check_links(ours, theirs)
 
-    recommender = with_models({name: recommender}, encoder, ranker, jobs)[name]
+    linker: Recommender | KindLinker = with_models({name: recommender}, encoder, ranker, jobs)[name]
     with workers(jobs):
         # The whole shops are matched, so that the verdicts are those of `match`.
-        matches = _itself(ours) if is_one_shop else match(ours, theirs, verdicts)
+        matches = itself(ours) if is_one_shop else match(ours, theirs, verdicts)
+        if wanted and isinstance(linker, Bridge):
+            linker = wanted.linker(linker, matches, corrections)
+            verdicts = linker.applicable(within(verdicts, ours, theirs))
     with workers(jobs, scheduler):
         matches, verdicts = matches.among(pages, offered), within(verdicts, pages, offered)
-        links = _links(recommender, matches, top, verdicts, is_one_shop or bool(storefront))
+        links = _links(linker, matches, top, verdicts, is_one_shop or bool(storefront))
     if min_score is not None:
         links = links[links["score"] >= min_score].reset_index(drop=True)
     if storefront:
-        return storefront.import_file(links, pages, offered, False, top)
+        return storefront.import_file(links, pages, offered, for_add_ons, top)
     links = _with_titles(links, ours, theirs)
     if path:
         write_table(links, path)
     return links
-
-
-def _shops(
-    left: Source,
-    right: Source,
-    columns: ColumnMapping | None,
-    encoding: str,
-    db: Location,
-    jobs: int | None,
-) -> tuple[Catalogue, Catalogue]:
-    """One object twice if both sources hold the same shop, as a file and its copy do."""
-    is_repeated = left is right or (
-        isinstance(left, str) and isinstance(right, str) and left == right
-    )
-    sources = [left] if is_repeated and "," not in encoding else [left, right]
-    shops = load_shops(sources, columns, encoding, db, jobs)
-    ours, theirs = (shop.products[["id", "title", "price"]] for shop in (shops[0], shops[-1]))
-    return shops[0], shops[0 if ours.equals(theirs) else -1]
-
-
-def _with_orders(
-    shop: Catalogue, orders: Source, columns: ColumnMapping | None, dates: str | None, encoding: str
-) -> Catalogue:
-    from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
-
-    ours = encoding.split(",")[0].strip()
-    return with_order_links(shop, orders, columns=columns, dates=dates, encoding=ours)
-
-
-def _in_stock(shop: Catalogue) -> Catalogue:
-    available = shop.products["available"].fillna(True).to_numpy(bool)
-    if not available.any():
-        raise InputError(f"every product of {shop.name} is sold out; see --sold-out")
-    return shop.subset(available)
-
-
-def _itself(shop: Catalogue) -> Matches:
-    rows = np.arange(len(shop))
-    pairs, is_same = Pairs(rows, rows, np.ones(len(shop))), np.ones(len(shop), bool)
-    return Matches(shop, shop, pairs, is_same, np.full(len(shop), "", object), pairs[~is_same])
 
 
 def _selected(shop: Catalogue, selection: Selection) -> Catalogue:
@@ -182,7 +157,11 @@ def _selected(shop: Catalogue, selection: Selection) -> Catalogue:
 
 
 def _links(
-    linker: Recommender, matches: Matches, top: int | None, verdicts: pd.DataFrame, in_shop: bool
+    linker: Recommender | KindLinker,
+    matches: Matches,
+    top: int | None,
+    verdicts: pd.DataFrame,
+    in_shop: bool,
 ) -> pd.DataFrame:
     """`in_shop` links are for the left shop's pages, where none may lead to the same product."""
     ours, theirs = matches.left, matches.right

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Context, Option, Typer
 
 import shelfbridge
+from shelfbridge.cli.classifying import Types
 from shelfbridge.cli.comparing import Categories, Currency, Feedback
 from shelfbridge.cli.options import (
     Catalogue,
@@ -71,11 +72,15 @@ def link(
             "or random."
         ),
     ] = DEFAULT_METHOD,
+    kind: Annotated[
+        str | None, Option(help="complement for add-ons alone, or substitute for alternatives.")
+    ] = None,
     top: Annotated[
         int | None, Option(help="This many right products for every left product.")
     ] = None,
     min_score: Annotated[float | None, Option(help="Leave out links that score less.")] = None,
     categories: Categories = None,
+    types: Types = None,
     feedback: Feedback = None,
     orders: Annotated[
         str | None, Option(help="The left shop's order file, whose purchases become its links.")

@@ -64,7 +64,9 @@ def test_a_product_is_not_explained_by_itself():
 
     renamed = shop([*THEIRS, "Ski Arete II"], "b", b5=["b6"])
     same = Pairs(np.array([0]), np.array([6]), np.ones(1))
-    assert reasons(ours, renamed, same)[0, 5] == "both mention ski; they already link the two"
+    assert reasons(ours, renamed, same)[0, 5] == (
+        "both mention ski; the two are shown or bought together in their shop"
+    )
 
 
 def test_within_one_shop_there_is_no_they():

@@ -38,15 +38,15 @@ class _Phrases(NamedTuple):
 _TWO_SHOPS = _Phrases(
     "they show it with “{}”, which is like ours",
     "we show ours with “{}”, which is like theirs",
-    "they already link the two",
-    "we already link the two",
+    "the two are shown or bought together in their shop",
+    "the two are shown or bought together in our shop",
     "popular in their shop, with {} links",
 )
 _ONE_SHOP = _Phrases(
     "the second is shown with “{}”, which is like the first",
     "the first is shown with “{}”, which is like the second",
-    "the two are already linked",
-    "the two are already linked",
+    "the two are already shown or bought together",
+    "the two are already shown or bought together",
     "popular, with {} links",
 )
 
@@ -75,7 +75,7 @@ class Explainer:
         same = same or Pairs(*np.zeros((3, 0), np.int64))
         self._same = pair_keys(same.rows, same.columns + len(left))
         self._phrases = _ONE_SHOP if _is_part_of(right, left) else _TWO_SHOPS
-        self._words, self._edges = informative_words(corpus, left, right), corpus.edges
+        self.words, self._edges = informative_words(corpus, left, right), corpus.edges
         self._vocabulary = corpus.text.vocabulary.to_numpy()
         threshold = max(
             np.quantile(right.degrees, _CONFIG.popular_quantile), _CONFIG.popular_degree
@@ -96,7 +96,7 @@ class Explainer:
         return list(chain.from_iterable(parallel_map(explain, ours, theirs)))
 
     def _related(self, ours: Ints, theirs: Ints) -> list[str]:
-        shared = self._shared_words("both mention", self._words[ours], self._words[theirs])
+        shared = self._shared_words("both mention", self.words[ours], self.words[theirs])
         neighbours = self._by_neighbour(ours, theirs)
         unexplained = (shared == "") & (neighbours == "")
         neighbours[unexplained] = self._shared_words(
@@ -107,11 +107,11 @@ class Explainer:
         return [reason or _NOTHING_SHARED for reason in reasons]
 
     def _add_ons(self, types: Ints, ours: Ints, theirs: Ints) -> list[str]:
-        shared = self._shared_words("both mention", self._words[ours], self._words[theirs])
+        shared = self._shared_words("both mention", self.words[ours], self.words[theirs])
         return _joined(self._by_neighbour(ours, theirs, types), shared)
 
     def _with_neighbours(self, products: Ints) -> sparse.csr_array:
-        return self._words[products] + normalize_sparse(self._edges[products]) @ self._words
+        return self.words[products] + normalize_sparse(self._edges[products]) @ self.words
 
     def _shared_words(self, phrase: str, ours: sparse.csr_array, theirs: sparse.csr_array) -> Texts:
         common, count = sparse.coo_array(ours.multiply(theirs)), ours.shape[0]
@@ -149,7 +149,7 @@ class Explainer:
         """
         pairs, neighbours = (np.asarray(e, np.int64) for e in self._edges[products].nonzero())
         other, keys = others[pairs], self._title_keys
-        similarity = paired_products(self._words, self._words, neighbours, other)
+        similarity = paired_products(self.words, self.words, neighbours, other)
         similarity[
             (keys[neighbours] == keys[other]) | (keys[neighbours] == keys[products[pairs]])
         ] = 0

@@ -42,7 +42,8 @@ class ScoredPairs:
 
     def describe(self, links: Pairs) -> pd.DataFrame:
         findings = self.matches.findings(links.rows, links.columns)
-        reasons = np.array(Explainer(self.corpus, self.left, self.right).reasons(links), object)
+        explainer = Explainer(self.corpus, self.left, self.right, self.matches.same)
+        reasons = np.array(explainer.reasons(links), object)
         relations = self.matches.relations(links.rows, links.columns)
         verdicts = np.where(relations == SAME, "same product: ", "perhaps the same product: ")
         return links.to_frame(self.left, self.right).assign(

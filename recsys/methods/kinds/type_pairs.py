@@ -1,0 +1,89 @@
+"""Which types of product go together, and the add-ons that follow from that alone."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from recsys.core.arrays import Floats, Ints, Mask
+from recsys.core.neighbors import sparse_neighbors
+from recsys.core.pairs import Pairs
+from recsys.core.similarity import paired_products
+from recsys.core.topk import top_indices
+from recsys.methods.kinds.config import KindParameters
+from recsys.methods.kinds.matrices import as_matrix, as_pairs
+from recsys.methods.kinds.typed_shops import TypedShops
+
+_MAX_POSTINGS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class TypePairs:
+    shops: TypedShops
+    config: KindParameters
+
+    @cached_property
+    def directed(self) -> sparse.csr_array:
+        """Types by types: the add-on links from one to the other."""
+        return self.shops.type_links(self.shops.is_add_on)
+
+    @cached_property
+    def together(self) -> sparse.csr_array:
+        """Those links either way, but none where they are far fewer than chance would give.
+
+        One family's skis and snowboard in one basket do not make either an add-on.
+        """
+        counts = as_pairs(self.directed + self.directed.T)
+        totals = np.bincount(counts.rows, counts.scores)
+        by_chance = totals[counts.rows] * totals[counts.columns] / totals.sum()
+        counts = counts[counts.scores >= self.config.min_lift * by_chance]
+        is_typed = self.shops.distinct_types != ""
+        return as_matrix(
+            counts[is_typed[counts.rows] & is_typed[counts.columns]], self.directed.shape
+        )
+
+    def forward_share(self, pairs: Pairs) -> Floats:
+        """Of the links between a pair's types, those in its direction; a half without any."""
+        forward, back = (
+            self.shops.by_types(m, pairs) for m in (self.directed, self.directed.T.tocsr())
+        )
+        return (forward + 1) / (forward + back + 2)
+
+    def add_ons(
+        self, words: sparse.csr_array, degrees: Ints, offered: Mask, count: int
+    ) -> sparse.csr_array:
+        """A product's expected links to a type, shared out by popularity and by shared words.
+
+        Only products with add-on links count for the expectation, as a shop may have set few.
+        """
+        shops, size = self.shops, len(self.shops.left)
+        our_types, their_types = np.split(shops.types, [size])
+        linked = np.bincount(shops.types, degrees > 0).clip(min=1)
+        expected = as_pairs(sparse.csr_array(self.together / linked[:, None]))
+        expected = expected[np.isin(expected.columns, their_types[offered])]
+        partners, parts = expected.top_per_row(self.config.partner_types), []
+        popularity = degrees[size:].astype(float) + 1
+        for partner in np.unique(partners.columns):
+            wanted = partners[partners.columns == partner]
+            links = np.bincount(wanted.rows, wanted.scores, len(linked))[our_types]
+            rows = np.flatnonzero(links)
+            columns = np.flatnonzero((their_types == partner) & offered)
+            shares = self._shares(words[rows], words[size + columns], popularity[columns], count)
+            scores = -np.expm1(-links[rows[shares.rows]] * shares.scores)
+            parts.append(Pairs(rows[shares.rows], columns[shares.columns], scores))
+        shape = size, len(their_types)
+        return as_matrix(Pairs.concatenate(parts), shape) if parts else sparse.csr_array(shape)
+
+    def _shares(
+        self, ours: sparse.csr_array, theirs: sparse.csr_array, popularity: Floats, count: int
+    ) -> Pairs:
+        """For each of ours, a softmax over theirs, at the most popular and the most similar."""
+        is_popular = np.isin(np.arange(len(popularity)), top_indices(popularity, count))
+        everyone = sparse.csr_array(np.ones((ours.shape[0], 1)))
+        similar = sparse_neighbors(ours, theirs, count, _MAX_POSTINGS)
+        pairs = as_pairs(everyone @ sparse.csr_array(is_popular[None]) + similar)
+        similarity = paired_products(ours, theirs, pairs.rows, pairs.columns)
+        extra = popularity[pairs.columns] * np.expm1(self.config.word_weight * similarity)
+        totals = popularity.sum() + np.bincount(pairs.rows, extra)
+        return replace(pairs, scores=(popularity[pairs.columns] + extra) / totals[pairs.rows])
