@@ -252,6 +252,21 @@ def test_what_could_not_be_loaded_safely_is_refused(options, message):
     assert not Path("links.csv").exists()
 
 
+@pytest.mark.parametrize("header", ["Handle", "Option1 Value", ADD_ONS])
+def test_a_header_that_shopify_would_not_know_is_refused(header):
+    export = Path(shopify_export())
+    export.write_text(export.read_text().replace(header, header.upper(), 1))
+    with pytest.raises(InputError, match="has been respelled"):
+        related(ORDERS, catalogue=export, format="shopify")
+
+
+def test_a_space_after_each_comma_does_not_get_into_the_options():
+    export = Path(shopify_export())
+    wanted = related(ORDERS, catalogue=export, format="shopify")
+    export.write_text(export.read_text().replace(",", ", "))
+    pd.testing.assert_frame_equal(related(ORDERS, catalogue=export, format="shopify"), wanted)
+
+
 def test_a_stored_shop_is_no_export():
     import_catalogues(shopify_export(), shop="ours")
     with pytest.raises(InputError, match="as Shopify exports it"):

@@ -81,7 +81,8 @@ def read_verbatim(file: InputFile, spec: TableSpec) -> tuple[Layout, dict[str, s
     header = _find_header(file.name, content, spec)
     layout, positions = spec.match(file.name, header.names)
     body, every = pa.py_buffer(content).slice(header.end), range(len(header.names))
-    columns = _read_regular(body, header, every)
+    is_spaced = content.count(f"{header.separator} ".encode(), 0, header.end) >= len(every) - 1
+    columns = None if is_spaced else _read_regular(body, header, every)
     columns = columns or _columns(_rows(file.name, body, header, Counter()), every)
     frame = pa.table(dict(zip(header.names, columns, strict=True))).to_pandas()
     return layout, {column: header.names[place] for column, place in positions.items()}, frame

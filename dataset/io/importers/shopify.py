@@ -1,14 +1,21 @@
 """Shopify's product import, with the metafields of its Search & Discovery app."""
 
 import logging
+import re
 from functools import cached_property
 
 import pandas as pd
 
+from dataset.errors import InputError
 from dataset.io.catalogues.exports import shopify
 from dataset.io.importers.base import ADD_ON, LOOK_ALIKE, Importer, Lists
 
 logger = logging.getLogger(__name__)
+
+_AS_EXPORTED = re.compile(
+    r"Handle|URL handle|Title|Status|Option1 (?:[Nn]ame|[Vv]alue)"
+    rf"|(?:.* \()?product\.metafields\.(?:{'|'.join(shopify.METAFIELDS.values())})\)?"
+)
 
 
 class ShopifyImporter(Importer):
@@ -26,6 +33,19 @@ class ShopifyImporter(Importer):
 
     def check(self) -> None:
         self._require("Option1 Name", "Option1 Value")
+        for column in (
+            "id",
+            "title",
+            "status",
+            "Option1 Name",
+            "Option1 Value",
+            *shopify.METAFIELDS,
+        ):
+            if column in self.headers and not _AS_EXPORTED.fullmatch(self.headers[column]):
+                raise InputError(
+                    f"{self.name}: the header {self.headers[column]!r} has been respelled, "
+                    "and Shopify would not know it; use the export as it was downloaded"
+                )
         if self.headers.keys().isdisjoint(self.link_columns.values()):
             logger.warning(
                 "%s has no columns for links. Before you load any, install Shopify's "
