@@ -17,13 +17,15 @@ from benchmarks.gaps import TOP
 from recsys.assortment.mix import mix_table
 from recsys.assortment.rivals import merged_gaps
 from shelfbridge.api.shops import Shops
+from shelfbridge.parallel import workers
 
 SPARE_ROWS = 2
 
 
 def found(shops: Split, encoder: str | None) -> dict[str, float]:
     frames = [shop.to_frame() for shop in shops.shops]
-    (comparison,) = Shops(frames, encoder=encoder).linked_comparisons(None)
+    with workers():
+        (comparison,) = Shops(frames, encoder=encoder).linked_comparisons(None)
     our_truth, truth = shops.truths
     lacking = truth[~truth.isin(our_truth)].drop_duplicates()
     meaning = truth.groupby(comparison.theirs.types).agg(lambda group: group.mode()[0])

@@ -54,26 +54,19 @@ class Cores:
             yield
 
     def run_stages(self, main: Stage[Result], background: Stage[Other]) -> tuple[Result, Other]:
-        """If `main` fails or is interrupted, every other stage stops at its next task."""
+        """If one fails or is interrupted, every other stage stops at its next task."""
 
         def on_its_thread() -> Other:
-            with self.thread_pools().limit(limits=1), self.threads():
+            with self._sharing_failure(), self.thread_pools().limit(limits=1), self.threads():
                 return background()
 
-        with self._with_another_stage(), ThreadPoolExecutor(1) as executor:
+        with self._with_another_stage(), ThreadPoolExecutor(1) as executor, self._sharing_failure():
             other = executor.submit(copy_context().run, self.run, on_its_thread)
-            try:
-                result = main()
-                self.give()
-                wait([other])
-                self.take()
-                return result, other.result()
-            except BaseException as error:
-                self._failure = self._failure or error
-                self.give()  # the other stage may need a core to learn of it
-                if isinstance(error, CancelledError) and error is not self._failure:
-                    raise self._failure from None
-                raise
+            result = main()
+            self.give()
+            wait([other])
+            self.take()
+            return result, other.result()
 
     def thread_pools(self) -> ThreadpoolController:
         """The loaded BLAS and OpenMP libraries, which are slow to find. Only an import adds one.
@@ -83,6 +76,18 @@ class Cores:
         if not self._stages:
             self._modules = len(sys.modules)
         return _found_thread_pools(self._modules)
+
+    @contextmanager
+    def _sharing_failure(self) -> Iterator[None]:
+        """The first failure is the one that every stage raises."""
+        try:
+            yield
+        except BaseException as error:
+            self._failure = self._failure or error
+            self.give()  # another stage may need a core to learn of it
+            if error is self._failure:
+                raise
+            raise self._failure from self._failure.__cause__
 
     @contextmanager
     def _with_another_stage(self) -> Iterator[None]:

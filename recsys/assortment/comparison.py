@@ -1,7 +1,7 @@
 """Our range beside a rival's: with their matches for `mix`, and with links too for `gaps`."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from recsys.assortment.knn import Neighbors
 from recsys.assortment.ranges import Range
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.pairs import Pairs
+from recsys.core.parallel import concurrently
 from recsys.matching import REJECT, Matches, corrected
 from recsys.methods.bridge import ScoredPairs
 
@@ -76,12 +77,18 @@ class LinkedComparison(Comparison):
     @classmethod
     def of(cls, comparison: Comparison, scored: ScoredPairs, verdicts: pd.DataFrame) -> Self:
         ours, theirs, matches = comparison.ours, comparison.theirs, comparison.matches
-        best = Pairs.concatenate([scored.pairs.top_both_ways(_LINKS_KEPT), matches.same])
-        links = corrected(scored.describe(best.distinct()), verdicts)
+
+        def best_links() -> pd.DataFrame:
+            best = Pairs.concatenate([scored.pairs.top_both_ways(_LINKS_KEPT), matches.same])
+            return corrected(scored.describe(best.distinct()), verdicts)
+
+        neighbors, links = concurrently(
+            partial(Neighbors.of_both, scored.corpus, len(ours.shop)), best_links
+        )
+        our_neighbors, their_neighbors = neighbors
         rows, columns = _cells(links, ours.shop, theirs.shop)
         linked = Pairs(rows, columns, links["score"].to_numpy(float))
         rejected = _cells(verdicts[verdicts["verdict"] == REJECT], ours.shop, theirs.shop)
-        our_neighbors, their_neighbors = Neighbors.of_both(scored.corpus, len(ours.shop))
         our_overlap, their_overlap = comparison.our_overlap, comparison.their_overlap
         near = matches.questions[matches.questions.scores > CONFIG.near_match]
         near = near[~our_overlap.shared[near.rows] & ~their_overlap.shared[near.columns]]

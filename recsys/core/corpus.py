@@ -13,6 +13,7 @@ from dataset.catalogue import Catalogue
 from dataset.columns import flatten
 from recsys.core.arrays import Floats, Ints, Singles
 from recsys.core.graph import brand_groups
+from recsys.core.parallel import concurrently
 from recsys.core.text import Tokens, cosine_tf_idf
 
 
@@ -72,21 +73,15 @@ class Corpus(Signals):
     @classmethod
     def of(cls, shops: Sequence[Catalogue], encoder: Encoder | None) -> Self:
         products = pd.concat([shop.products for shop in shops], ignore_index=True)
-        title = _words(products["title"])
-        heading = products["title"] + " " + products["brand"] + " " + _category_names(products)
-        text = _words(heading + " " + products["description"])
-        counts = {
-            "title": title.counts(),
-            "characters": title.character_counts(),
-            "brand": _words(products["brand"]).character_counts(),
-            "words": text.counts(),
-            "bigrams": text.bigram_counts(),
-        }
+        embeddings, tokenized = concurrently(
+            lambda: encoder(_sentences(*shops)) if encoder else None, lambda: _tokenized(products)
+        )
+        title, text, counts = tokenized
         return cls(
             title=title,
             text=text,
             counts=counts,
-            embeddings=encoder(_sentences(*shops)) if encoder else None,
+            embeddings=embeddings,
             links=sparse.block_diag([_directed(shop) for shop in shops], format="csr"),
             brands=brand_groups(pd.concat([shop.brand_keys for shop in shops])),
             prices=products["price"].to_numpy(float, na_value=np.nan),
@@ -101,6 +96,21 @@ class Corpus(Signals):
     def words(self) -> sparse.csr_array:
         """As tf-idf over both whole shops."""
         return cosine_tf_idf(self.counts["words"])
+
+
+def _tokenized(products: pd.DataFrame) -> tuple[Tokens, Tokens, dict[str, sparse.csr_array]]:
+    """The titles, the whole texts, and the counts of each view's terms."""
+    title = _words(products["title"])
+    heading = products["title"] + " " + products["brand"] + " " + _category_names(products)
+    text = _words(heading + " " + products["description"])
+    counts = {
+        "title": title.counts(),
+        "characters": title.character_counts(),
+        "brand": _words(products["brand"]).character_counts(),
+        "words": text.counts(),
+        "bigrams": text.bigram_counts(),
+    }
+    return title, text, counts
 
 
 def _used_columns(counts: sparse.csr_array) -> sparse.csr_array:

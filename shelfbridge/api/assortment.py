@@ -73,9 +73,11 @@ def mix(
     _check_top(top)
     sources = [ours, *theirs]
     path = checked_output(out, db, *sources, types, feedback)
-    comparisons = Shops(
+    shops = Shops(
         sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
-    ).comparisons()
+    )
+    with workers(jobs):
+        comparisons = shops.comparisons()
     split = SPLITS[by] if by else UNSPLIT
     table = mix_table(comparisons, split)[:top]
     return _delivered(table, (mix_caveats(c, split) for c in comparisons), path)
@@ -126,15 +128,16 @@ def gaps(
         sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
     )
     if view in _PRICE_VIEWS:
-        (our_part, *their_parts), matches = shops.selected, shops.matches()
+        with workers(jobs):
+            (our_part, *their_parts), matches = shops.selected, shops.matches()
         tables = [
             selected_pairs(_PRICE_VIEWS[view](found), found, our_part, their_part)
             for found, their_part in zip(matches, their_parts, strict=True)
         ]
         return _delivered(_stacked(tables, shops, top), map(price_caveats, matches), path)
 
-    comparisons = shops.linked_comparisons(ranker)
     with workers(jobs):
+        comparisons = shops.linked_comparisons(ranker)
         if view == "products":
             table = merged_gaps(comparisons)[:top]
         else:

@@ -14,6 +14,7 @@ from recsys.assortment.prices import paired_variants, price_caveats
 from recsys.matching import SAME, Matches
 from shelfbridge.api.shops import Shops
 from shelfbridge.api.sources import PathLike, Source, checked_output
+from shelfbridge.parallel import workers
 from shelfbridge.progress import working
 
 logger = logging.getLogger(__name__)
@@ -58,7 +59,7 @@ def match(
     if ask is not None and ask < 1:
         raise InputError(f"ask must be 1 or more, not {ask}")
     path = checked_output(out, db, left, right, feedback)
-    (matches,) = Shops(
+    shops = Shops(
         [left, right],
         feedback=feedback,
         currency=currency,
@@ -67,7 +68,9 @@ def match(
         columns=columns,
         encoding=encoding,
         db=db,
-    ).matches()
+    )
+    with workers(jobs):
+        (matches,) = shops.matches()
     if ask:
         table = _questions(matches, ask)
     else:

@@ -80,7 +80,8 @@ def report(
     shops = Shops(
         sources, categories, types, feedback, currency, rates, encoder, jobs, columns, encoding, db
     )
-    comparisons = shops.linked_comparisons(ranker)
+    with workers(jobs):
+        comparisons = shops.linked_comparisons(ranker)
     stored = [str(source) if is_stored(source, db) else None for source in sources]
     day, start = _period(stored, day, db)
     histories = [

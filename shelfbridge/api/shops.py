@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import pandas as pd
 
@@ -15,8 +15,9 @@ from recsys.assortment.categories import select
 from recsys.assortment.comparison import Comparison, LinkedComparison
 from recsys.assortment.currencies import in_one_currency
 from recsys.assortment.ranges import Range
-from recsys.assortment.types import classify
+from recsys.assortment.types import Corrections, classify
 from recsys.core.arrays import Mask
+from recsys.core.parallel import concurrently
 from recsys.matching import Matches, match, within
 from recsys.methods.bridge import Bridge
 from shelfbridge.api.feedback import verdicts_for
@@ -30,7 +31,10 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class Shops:
-    """The fields are the options of `mix`, `gaps` and `report`. In every list, ours is first."""
+    """The fields are the options of `mix`, `gaps` and `report`. In every list, ours is first.
+
+    Use it within `workers`.
+    """
 
     sources: Sequence[Source]
     categories: Sequence[str] = ()
@@ -60,9 +64,8 @@ class Shops:
 
     @cached_property
     def attributes(self) -> list[pd.DataFrame]:
-        corrections = type_corrections(self.types, self.catalogues)
-        with workers(self.jobs):
-            return classify(self.published, open_encoder(self.encoder, self.jobs), corrections)
+        encoder = open_encoder(self.encoder, self.jobs)
+        return classify(self.published, encoder, self._type_corrections)
 
     @cached_property
     def selected(self) -> list[Mask]:
@@ -82,29 +85,41 @@ class Shops:
 
     def matches(self) -> list[Matches]:
         ours, *rivals = self.published
-        with workers(self.jobs):
-            return [match(ours, rival, v) for rival, v in zip(rivals, self.verdicts, strict=True)]
+        return [match(ours, rival, v) for rival, v in zip(rivals, self.verdicts, strict=True)]
 
     def comparisons(self) -> list[Comparison]:
-        ours, *rivals = map(Range, self.published, self.attributes, self.selected)
-        return [
-            Comparison(ours, rival, matches)
-            for rival, matches in zip(rivals, self.matches(), strict=True)
-        ]
+        self._read()
+        ranges, matches = concurrently(self._ranges, self.matches)
+        ours, *rivals = ranges
+        return [Comparison(ours, *pair) for pair in zip(rivals, matches, strict=True)]
 
     def linked_comparisons(self, ranker: PathLike | None) -> list[LinkedComparison]:
-        comparisons = self.comparisons()
+        self._read()
         bridge = with_models({"bridge": Bridge()}, self.encoder, ranker, self.jobs)["bridge"]
         our_trends, *their_trends = (trends_of(source, self.db) for source in self.sources)
-        linked = []
-        with workers(self.jobs):
-            for c, trends, verdicts in zip(comparisons, their_trends, self.verdicts, strict=True):
-                ours, theirs = replace(c.ours, trends=our_trends), replace(c.theirs, trends=trends)
-                scored = bridge.score(ours.shop, theirs.shop, c.matches)
-                linked.append(
-                    LinkedComparison.of(Comparison(ours, theirs, c.matches), scored, verdicts)
-                )
-        return linked
+        our_shop, *rivals = self.published
+        comparisons = cache(self.comparisons)  # made while the first rival is scored
+
+        def linked(number: int) -> LinkedComparison:
+            scored = bridge.score(our_shop, rivals[number], lambda: comparisons()[number].matches)
+            c = comparisons()[number]
+            ours = replace(c.ours, trends=our_trends)
+            theirs = replace(c.theirs, trends=their_trends[number])
+            with_trends = Comparison(ours, theirs, c.matches)
+            return LinkedComparison.of(with_trends, scored, self.verdicts[number])
+
+        return list(map(linked, range(len(rivals))))
+
+    def _ranges(self) -> list[Range]:
+        return list(map(Range, self.published, self.attributes, self.selected))
+
+    def _read(self) -> None:
+        """Before any stage starts, so that a fault in a file is reported at once."""
+        _ = self.published, self.verdicts, self._type_corrections
+
+    @cached_property
+    def _type_corrections(self) -> Corrections | None:
+        return type_corrections(self.types, self.catalogues)
 
 
 def load_shops(

@@ -70,4 +70,4 @@ def test_a_failure_in_a_background_stage_is_the_one_raised():
         parallel_map(abs, iter(int, 1))
 
     with pytest.raises(ZeroDivisionError), workers(2):
-        concurrently(endless, lambda: concurrently(lambda: 1 / 0, list))
+        concurrently(endless, lambda: 1 / 0)

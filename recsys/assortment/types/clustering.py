@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
 
 from dataset.columns import TEXT
 from recsys.assortment.types.config import TypeConfig
@@ -33,6 +31,9 @@ def clustered(affinity: pd.DataFrame, min_affinity: float) -> pd.Series:
     """Each group's cluster, by average linkage."""
     if len(affinity) < 2:
         return pd.Series("cluster 1", affinity.index, TEXT)
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import, and `link` needs none
+    from scipy.spatial.distance import squareform
+
     tree = linkage(squareform((1 - affinity.to_numpy()).clip(min=0), checks=False), "average")
     numbers = fcluster(tree, 1 - min_affinity, "distance")
     return pd.Series([f"cluster {number}" for number in numbers], affinity.index, TEXT)

@@ -1,7 +1,7 @@
 """The method itself, from two catalogues to links."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from recsys.core.corpus import Corpus, Encoder, PrecomputedEncoder
 from recsys.core.pairs import Pairs
+from recsys.core.parallel import Stage, concurrently
 from recsys.core.recommender import Recommender
 from recsys.matching import RELATED, SAME, Matches, match
 from recsys.methods.bridge.ranker import Ranker, shipped_ranker
@@ -66,8 +67,8 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
 
     encoder: Encoder | None = Field(None, exclude=True, description="Sentence embeddings, if any")
     ranker: Ranker = Field(default_factory=shipped_ranker, exclude=True, description="Pretrained")
-    matches: InstanceOf[Matches] | None = Field(
-        None, exclude=True, description="Of the two shops to be linked, if they are known already"
+    matches: InstanceOf[Matches] | Stage[Matches] | None = Field(
+        None, exclude=True, description="Of the two shops to be linked, or how to find them"
     )
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
@@ -90,15 +91,20 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
         return self.model_copy(update={"encoder": encoder})
 
     def score(
-        self, left: Catalogue, right: Catalogue, matches: Matches | None = None
+        self, left: Catalogue, right: Catalogue, matches: Matches | Stage[Matches] | None = None
     ) -> ScoredPairs:
-        """`matches` are those of these two shops, if the caller has found them already."""
-        matches = matches or self.matches or match(left, right)
+        """`matches` are those of these two shops, or a stage that finds them during the scoring."""
+        given = matches or self.matches or partial(match, left, right)
+        scored, found = concurrently(
+            partial(self._related, left, right), lambda: given() if callable(given) else given
+        )
+        return ScoredPairs(left, right, *scored, found)
+
+    def _related(self, left: Catalogue, right: Catalogue) -> tuple[Corpus, Pairs]:
         corpus = Corpus.of([left, right], self.encoder)
         # The bare parameters go to the workers: an encoder may hold a whole model.
         scoring = ScoringParameters(**self.model_dump(include=set(ScoringParameters.model_fields)))
-        related = scoring.probabilities(self.ranker, corpus, len(left), self.seed)
-        return ScoredPairs(left, right, corpus, related, matches)
+        return corpus, scoring.probabilities(self.ranker, corpus, len(left), self.seed)
 
     def _links(self, scored: ScoredPairs) -> Pairs:
         return self.select(scored.pairs, (scored.left.adjacency, scored.right.adjacency)).distinct()
