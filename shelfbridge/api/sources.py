@@ -64,7 +64,9 @@ def open_source(
     links: Source | None = None,
     only_source: bool = True,
 ) -> LoadedSource:
-    if not is_stored(source, db):
+    if isinstance(source, Catalogue):
+        opened = LoadedSource(source, [f"{source.name}, given as a Catalogue"])
+    elif not is_stored(source, db):
         file = as_input(source, encoding)
         read = read_catalogue_file(file, columns, frame_name)
         if only_source:

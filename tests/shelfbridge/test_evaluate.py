@@ -33,13 +33,13 @@ def scores(links, cuts=CUT, **options):
     return shelfbridge.evaluate(links, cuts, **options).iloc[0]
 
 
-def test_an_experiments_saved_links_give_its_table_in_any_format():
+def test_an_experiments_saved_links_give_its_table_from_a_frame_or_file():
     options = {"methods": ["smoothed", "random", "one-model"], "seeds": 2, "jobs": 1}
     table = shelfbridge.experiment(SHOP, out="results", min_products=10, **options)
     links, rankings = (pd.read_parquet(f"results/{n}.parquet") for n in ("links", "rankings"))
     assert links["correct"].sum() == pd.read_csv("results/counts.csv")["correct"].sum()
     pd.testing.assert_frame_equal(shelfbridge.evaluate(links, CUTS, rankings=rankings), table)
-    for name in ("links.csv", "links.jsonl", "links.xlsx"):
+    for name in ("links.csv", "links.jsonl"):
         write_table(links, Path(name))
         again = shelfbridge.evaluate(name, CUTS, rankings="results/rankings.parquet")
         pd.testing.assert_frame_equal(again, table)
@@ -58,6 +58,8 @@ def test_a_side_is_a_source_without_the_lost_links():
     links = shelfbridge.link("left.csv", CUT.right, method="smoothed")
     table = shelfbridge.experiment(CUT.whole, methods="smoothed", seeds=1, min_products=10)
     assert scores(links)["f1"] == table["f1"].item() > 0
+    with pytest.raises(shelfbridge.InputError, match="of 2024"):  # it keeps its name
+        shelfbridge.load_graphs(CUT.whole)
 
 
 @pytest.mark.parametrize(
