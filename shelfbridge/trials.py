@@ -48,11 +48,15 @@ class Trials:
         name = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
         self._folder = cache_folder() / f"experiment-{name}"
 
-    def run(self, jobs: int | None, scheduler: str | None) -> list[Trial]:
+    def run(self, jobs: int | None, scheduler: str | None, *, with_links: bool) -> list[Trial]:
         """By category and seed; the user's methods and the built-in ones make a trial each."""
+
+        def held(trial: Trial) -> Trial:
+            return trial if with_links else Trial(trial.counts, pd.DataFrame(), pd.DataFrame())
+
         keys = list(product(range(len(self._graphs)), self._own.seeds))
         trials = {
-            (key, True): Trial(*map(pd.read_parquet, self._paths(key)))
+            (key, True): held(Trial(*map(pd.read_parquet, self._paths(key))))
             for key in keys
             if all(path.exists() for path in self._paths(key))
         }
@@ -71,7 +75,7 @@ class Trials:
         with workers(jobs, scheduler, processes=len(due) > 1):
             for number, trial in as_completed(call, tasks.values(), label="Trials"):
                 key, is_kept = due[number]
-                trials[key, is_kept] = trial
+                trials[key, is_kept] = held(trial)
                 if is_kept:
                     for table, path in zip(trial, self._paths(key), strict=True):
                         write_table(table, path)

@@ -97,7 +97,7 @@ def test_the_python_reference(capsys, caplog):
 
 def test_a_method_of_ones_own_in_twenty_lines():
     assert len(blocks("docs/own-methods.md", "python")[0].splitlines()) <= 20
-    shop = generated_shop(240, seed=0).to_frame()
+    shop = generated_shop(200, seed=0).to_frame().assign(description="")
     for name, products in (("shop", shop), ("ours", shop[:40:2]), ("rival", shop[1:40:2])):
         shelfbridge.export(products, out=f"{name}.csv")
     found = SimpleNamespace(**run_python("docs/own-methods.md"))

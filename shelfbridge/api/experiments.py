@@ -92,7 +92,7 @@ def experiment(
     design = Experiment(ready, range(seed, seed + seeds), min_component)
 
     trials = Trials(built, design)
-    finished = trials.run(jobs, scheduler)
+    finished = trials.run(jobs, scheduler, with_links=folder is not None)
     counts = design.counts(finished)
     if not counts["lost"].any():
         trials.forget()

@@ -100,8 +100,8 @@ def test_a_method_keeps_nothing_between_cuts_and_spoils_nothing_for_others():
 
 
 def test_a_sweep_equals_separate_runs_and_is_recorded():
-    table = experiment([Near(), "latent"], sweep={"step": np.array([2, 1])}, out="results")
-    assert list(table.index) == ["Near (step=2)", "Near (step=1)", "latent"]
+    table = experiment([Near(), "content"], sweep={"step": np.array([2, 1])}, out="results")
+    assert list(table.index) == ["Near (step=2)", "Near (step=1)", "content"]
     assert list(table["step"].dropna()) == [2, 1]
     assert list(table.iloc[0][METRICS]) == list(experiment(Near(2)).iloc[0][METRICS])
     recorded = json.loads(Path("results/manifest.json").read_text())["methods"]
