@@ -60,10 +60,9 @@ def _claimed(count: int) -> Iterator[Cores]:
         stack.callback(progress.reset, progress.set(tracked))
         stack.callback(pyarrow.set_cpu_count, pyarrow.cpu_count())
         pyarrow.set_cpu_count(count)
-        if count > 1:
-            stack.callback(run_stages.reset, run_stages.set(cores.run_stages))
-            stack.callback(sys.setswitchinterval, sys.getswitchinterval())
-            sys.setswitchinterval(_SWITCH_SECONDS)
+        stack.callback(run_stages.reset, run_stages.set(cores.run_stages))
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(_SWITCH_SECONDS)
         yield cores
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from dataset.io.headers import ColumnMapping
 from dataset.io.writing import write_table
 from dataset.location import Location
 from recsys.assortment.categories import Selection, select
+from recsys.core.parallel import Stage
 from recsys.core.recommender import Recommender
 from recsys.matching import SAME, Matches, corrected, match, within
 from recsys.methods.bridge import Bridge
@@ -130,15 +132,17 @@ def link(
         wanted.check_links(ours, theirs)
 
     linker: Recommender | KindLinker = with_models({name: recommender}, encoder, ranker, jobs)[name]
-    with workers(jobs):
-        # The whole shops are matched, so that the verdicts are those of `match`.
-        matches = itself(ours) if is_one_shop else match(ours, theirs, verdicts)
-        if wanted and isinstance(linker, Bridge):
-            linker = wanted.linker(linker, matches, corrections)
+    # The whole shops are matched, so that the verdicts are those of `match`.
+    matches = cache(
+        partial(itself, ours) if is_one_shop else partial(match, ours, theirs, verdicts)
+    )
+    if wanted and isinstance(linker, Bridge):
+        with workers(jobs):
+            linker = wanted.linker(linker, matches(), corrections)
             verdicts = linker.applicable(within(verdicts, ours, theirs))
     with workers(jobs, scheduler):
-        matches, verdicts = matches.among(pages, offered), within(verdicts, pages, offered)
-        links = _links(linker, matches, top, verdicts, is_one_shop or bool(storefront))
+        verdicts, in_shop = within(verdicts, pages, offered), is_one_shop or bool(storefront)
+        links = _links(linker, pages, offered, matches, top, verdicts, in_shop)
     if min_score is not None:
         links = links[links["score"] >= min_score].reset_index(drop=True)
     if storefront:
@@ -158,13 +162,18 @@ def _selected(shop: Catalogue, selection: Selection) -> Catalogue:
 
 def _links(
     linker: Recommender | KindLinker,
-    matches: Matches,
+    ours: Catalogue,
+    theirs: Catalogue,
+    whole_matches: Stage[Matches],
     top: int | None,
     verdicts: pd.DataFrame,
     in_shop: bool,
 ) -> pd.DataFrame:
     """`in_shop` links are for the left shop's pages, where none may lead to the same product."""
-    ours, theirs = matches.left, matches.right
+
+    def matches() -> Matches:
+        return whole_matches().among(ours, theirs)
+
     if isinstance(linker, Bridge):
         linker = linker.model_copy(update={"matches": matches})
     # Spare links take the places of those that are dropped below.
@@ -176,7 +185,8 @@ def _links(
         )
     if "relation" not in links:
         rows, columns = ours.rows_of(links["left_id"]), theirs.rows_of(links["right_id"])
-        links = links.assign(relation=matches.relations(rows, columns))
+        with workers():  # matching stays on this machine
+            links = links.assign(relation=matches().relations(rows, columns))
     if in_shop:
         links = links[links["relation"] != SAME]
     links = corrected(links, verdicts)
