@@ -163,8 +163,8 @@ def _products(
     if shop:
         with open_store(db) as store:
             return store.load(shop)
-    if catalogue is None:
-        return None
+    if catalogue is None or isinstance(catalogue, Catalogue):
+        return catalogue
     chosen = catalogue_choices(columns)
     opened = open_source(catalogue, db, columns=chosen, encoding=encoding, only_source=False)
     return opened.catalogue

@@ -267,6 +267,11 @@ def test_a_space_after_each_comma_does_not_get_into_the_options():
     pd.testing.assert_frame_equal(related(ORDERS, catalogue=export, format="shopify"), wanted)
 
 
+def test_a_catalogue_that_is_already_loaded_keeps_its_name(caplog):
+    related(histories(*BASKETS, "ridge unknown"), catalogue=load(shopify_export(), None))
+    assert "items that shop.csv does not list" in caplog.text
+
+
 def test_a_stored_shop_is_no_export():
     import_catalogues(shopify_export(), shop="ours")
     with pytest.raises(InputError, match="as Shopify exports it"):

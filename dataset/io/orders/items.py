@@ -51,7 +51,6 @@ def item_column(table: Table, choices: ColumnMapping, order: Codes) -> str:
 
 def are_charges(names: pd.Index) -> NDArray[np.bool_]:
     """Which names are of a charge and nothing else: "Express shipping", but not "Shipping box"."""
-    return np.array(
-        [len(n) <= _MAX_CHARGE_NAME and bool(_ONLY_A_CHARGE.fullmatch(n)) for n in names.tolist()],
-        bool,
-    )
+    found = np.array((names.str.len() <= _MAX_CHARGE_NAME) & ~names.str.isdecimal())
+    found[found] = [bool(_ONLY_A_CHARGE.fullmatch(name)) for name in names[found].tolist()]
+    return found

@@ -38,7 +38,9 @@ def orders_of(
     table = one_line_a_row(table)
     if not len(table):
         raise InputError(f"{table.name} has no purchases")
-    order = Labels.of(table.text("order")).codes
+    order = np.full(len(table), -1, np.int32)
+    if "order" in table:
+        order = Labels.of(table.text("order")).codes
     item = item_column(table, choices, order)
     items = Labels.of(_either(table.text(item), table.text("title")))
     titles = _titles(table, item, items)

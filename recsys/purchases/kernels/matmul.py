@@ -11,7 +11,7 @@ from recsys.purchases.kernels.csr import Array, Csr, compiled, square_matrix, to
 from recsys.purchases.kernels.memory import AHEAD, CACHE_LINE, aligned, prefetch
 from recsys.purchases.kernels.selection import select_top
 
-_PANEL_COLUMNS = 64
+_PANEL_COLUMNS = 32
 _TASK_ENTRIES = 500_000
 _BATCH_ENTRIES = 2_000_000
 _FLOATS_A_LINE = CACHE_LINE // 4
@@ -37,7 +37,7 @@ def _propagate(graph: Csr, vectors: Array, start: int, stop: int) -> Array:
         for at in range(first, rest, 4):  # unrolled, so that four rows are fetched at once
             if v.shape[1] == _PANEL_COLUMNS:
                 for step in range(4):
-                    upcoming = indices[np.uint64(min(at + 3 * AHEAD + step, len(indices) - 1))]
+                    upcoming = indices[np.uint64(min(at + 6 * AHEAD + step, len(indices) - 1))]
                     for k in range(0, _PANEL_COLUMNS, _FLOATS_A_LINE):
                         prefetch(v, np.intp(upcoming) * _PANEL_COLUMNS + k)
             e, f, g, h = np.uint32(at), np.uint32(at + 1), np.uint32(at + 2), np.uint32(at + 3)
