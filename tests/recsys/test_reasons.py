@@ -52,6 +52,12 @@ def test_nor_does_a_label_in_the_titles(title):
     assert (reasons(shop(OURS, "a", title), shop(THEIRS, "b", title)) == PLAIN).all()
 
 
+def test_a_name_that_several_colours_repeat_is_no_label():
+    colours = [f"Arete touring ski - {colour}" for colour in ("red", "blue", "tan", "grey", "pink")]
+    theirs = shop([*colours, *(f"Wax {n}" for n in range(60))], "b")
+    assert reasons(shop(OURS, "a"), theirs)[0, 0] == "both mention arete, ski"
+
+
 def test_a_description_counts_where_it_is_the_products_own():
     ours = shop(OURS, "a", description=lambda row: "Sheds rain all day" * (row == 3))
     assert reasons(ours, shop(THEIRS, "b"))[3, 2] == "both mention jacket, rain"

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 
 from dataset.product import shows_add_ons, shows_substitutes
+from recsys.methods.kinds.matrices import top_products
 from shelfbridge import InputError, link
 from tests.shelfbridge.test_loading_links import loaded, woocommerce_export
 from tests.support.commands import succeeds
@@ -60,8 +62,9 @@ EITHER_WAY = {"board-binding", "binding-board", "board-wax", "wax-board", "ski-p
 
 def test_a_few_links_give_every_product_add_ons_of_the_types_that_go_together():
     links = add_ons(shop())
-    assert type_pairs(links) == EITHER_WAY
-    assert links.groupby("left_id").size().tolist() == [3] * 40
+    led = links[links["left_id"].str.match("board|ski")]
+    assert type_pairs(led) == {"board-binding", "board-wax", "ski-pole"}
+    assert led.groupby("left_id").size().tolist() == [3] * 16
 
 
 def test_a_page_has_the_shops_own_first_then_what_fits_and_some_variety():
@@ -74,7 +77,9 @@ def test_a_page_has_the_shops_own_first_then_what_fits_and_some_variety():
 
 def test_a_board_leads_to_wax_more_than_wax_to_a_board():
     scores = add_ons(shop(), top=8).set_index(["left_id", "right_id"])["score"]
-    assert scores["board6", "wax6"] > 2 * scores["wax6", "board6"]
+    assert scores["board0", "wax1"] > 2 * scores["wax1", "board0"]
+    assert ("board6", "wax6") in scores
+    assert ("wax6", "board6") not in scores
 
 
 def test_a_womens_board_gets_no_mens_binding_first():
@@ -188,6 +193,12 @@ def test_look_alikes_are_never_passed_off_as_add_ons(ours, options, cause):
 def test_mistaken_options_are_named(options, cause):
     with pytest.raises(InputError, match=cause):
         link(shop(), rival(), **options)
+
+
+def test_a_stored_zero_does_not_spoil_a_product_of_matrices():
+    weights = sparse.csr_array(([0.0, 2.0, 0.0], ([0, 1, 2], [0, 1, 2])))
+    product = top_products(weights, sparse.csr_array(np.ones((3, 4))), 9)
+    assert product.indptr.tolist() == [0, 0, 4, 4]
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ _HASH_BASE = np.uint64(1_000_003)
 class BoilerplateConfig(Parameters):
     passage_words: int = Field(4, description="Words in a row that are copied if they recur")
     repeated_parts: int = Field(5, description="Titles from which a part of a title is a label")
+    label_share: float = Field(0.1, description="Of the titles, if that part is their longest")
     min_heading_share: float = Field(0.05, description="Of a word's uses, in titles or categories")
     max_shop_share: float = Field(0.8, description="Of a shop's products, that may share a word")
     min_shop_size: int = Field(5, description="Products from which that share is judged")
@@ -59,7 +60,11 @@ def _headings(products: pd.DataFrame) -> pd.Series:
     """Title, brand and each category's last level, without labels such as "| Free delivery"."""
     parts = products["title"].str.split(_TITLE_SEPARATOR, regex=True).explode().str.strip()
     distinct = parts[~products["title"].duplicated()[parts.index].to_numpy()]
-    is_label = parts.map(distinct.value_counts()) >= _CONFIG.repeated_parts
+    repeats, lengths = parts.map(distinct.value_counts()), parts.str.len()
+    # The longest part is as a rule the name, which a product's colours and sizes repeat.
+    is_name = lengths == lengths.groupby(level=0).transform("max")
+    is_name &= repeats < _CONFIG.label_share * len(products)
+    is_label = (repeats >= _CONFIG.repeated_parts) & ~is_name
     # A title that has nothing else keeps its labels.
     is_label &= ~is_label.groupby(level=0).transform("all")
     leaves = flatten(products["categories"]).str.replace(f".*{CATEGORY_SEPARATOR}", "", regex=True)

@@ -96,6 +96,8 @@ class Complements(KindLinker):
     def _for_pages(self, pairs: Pairs) -> Pairs:
         """A card suits a camera's page better than the reverse, and better than a fifth card."""
         shops, config = self.shops, self.config
+        leads = shops.by_types(self._type_pairs.directed, pairs) > 0
+        pairs = pairs[leads | (pairs.scores >= config.min_reverse_score)]
         scores = pairs.scores * np.minimum(2 * self._type_pairs.forward_share(pairs), 1)
         scores *= self._price_ratios(pairs) ** config.price_exponent
         scores[shops.genders_differ(pairs)] *= config.other_gender

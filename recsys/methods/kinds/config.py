@@ -25,9 +25,12 @@ class KindParameters(Parameters):
     transfer_width: int = Field(80, ge=1, description="Pairs kept for each product, at each step")
     partner_types: int = Field(8, ge=1, description="Types that propose add-ons for each type")
     type_candidates: int = Field(10, ge=1, description="Add-ons that each of them proposes")
-    word_weight: float = Field(10, ge=0, le=50, description="Of shared words, within such a type")
+    word_weight: float = Field(8, ge=0, le=50, description="Of shared words, within such a type")
+    example_weight: float = Field(8, ge=0, le=50, description="Of words shared with its add-ons")
+    max_resemblance: float = Field(0.3, gt=0, description="Cosine beyond which those earn no more")
     add_on_recall: float = Field(0.85, gt=0, le=1, description="Share of add-ons among candidates")
 
+    min_reverse_score: float = Field(0.1, ge=0, description="Against all links of the two types")
     price_exponent: float = Field(0.25, ge=0, description="Against an add-on that is the dearer")
     other_gender: float = Field(0.2, gt=0, le=1, description="Factor for another gender's add-on")
     repeated_type: float = Field(0.6, gt=0, le=1, description="Factor for each further of a type")

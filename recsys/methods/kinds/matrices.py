@@ -28,11 +28,10 @@ def values_at(matrix: sparse.csr_array, rows: Ints, columns: Ints) -> Floats:
 
 
 def top_products(left: sparse.csr_array, right: sparse.csr_array, k: int) -> sparse.csr_array:
-    """The k largest of each row of the matrix product."""
-    if not left.nnz or not right.nnz:
-        return sparse.csr_array((left.shape[0], right.shape[1]))
+    """The k largest positive values of each row of the matrix product."""
     factors = (sparse.csr_matrix(factor, dtype=np.float32) for factor in (left, right))
-    return sparse.csr_array(sp_matmul_topn(*factors, k))
+    # Without a threshold, a stored zero in a narrow matrix gives a result with invalid indices.
+    return sparse.csr_array(sp_matmul_topn(*factors, k, threshold=0.0))
 
 
 def shrunk_means(weights: sparse.csr_array) -> sparse.csr_array:

@@ -9,13 +9,14 @@ from scipy import sparse
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.neighbors import sparse_neighbors
 from recsys.core.pairs import Pairs
-from recsys.core.similarity import paired_products
+from recsys.core.similarity import normalize_sparse, paired_products
 from recsys.core.topk import top_indices
 from recsys.methods.kinds.config import KindParameters
-from recsys.methods.kinds.matrices import as_matrix, as_pairs
+from recsys.methods.kinds.matrices import as_matrix, as_pairs, top_products
 from recsys.methods.kinds.typed_shops import TypedShops
 
 _MAX_POSTINGS = 2000
+_CENTROID_WORDS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +61,11 @@ class TypePairs:
         shops, size = self.shops, len(self.shops.left)
         our_types, their_types = np.split(shops.types, [size])
         linked = np.bincount(shops.types, degrees > 0).clip(min=1)
-        expected = as_pairs(sparse.csr_array(self.together / linked[:, None]))
+        leads = self.directed > 0
+        expected = as_pairs(sparse.csr_array(self.together.multiply(leads) / linked[:, None]))
         expected = expected[np.isin(expected.columns, their_types[offered])]
         partners, parts = expected.top_per_row(self.config.partner_types), []
-        popularity = degrees[size:].astype(float) + 1
+        popularity = self._popularity(words, degrees)[size:]
         for partner in np.unique(partners.columns):
             wanted = partners[partners.columns == partner]
             links = np.bincount(wanted.rows, wanted.scores, len(linked))[our_types]
@@ -74,6 +76,15 @@ class TypePairs:
             parts.append(Pairs(rows[shares.rows], columns[shares.columns], scores))
         shape = size, len(their_types)
         return as_matrix(Pairs.concatenate(parts), shape) if parts else sparse.csr_array(shape)
+
+    def _popularity(self, words: sparse.csr_array, degrees: Ints) -> Floats:
+        """Higher for what resembles the linked products of its type: an HDMI cable among cables."""
+        types, products = self.shops.types, np.arange(len(degrees))
+        examples = sparse.csr_array((degrees.astype(np.float32), (types, products)))
+        centroids = top_products(normalize_sparse(examples), words, _CENTROID_WORDS)
+        resemblance = paired_products(words, centroids, products, types)
+        resemblance = resemblance.clip(max=self.config.max_resemblance)
+        return np.exp(np.log1p(degrees) + self.config.example_weight * resemblance)
 
     def _shares(
         self, ours: sparse.csr_array, theirs: sparse.csr_array, popularity: Floats, count: int
