@@ -4,7 +4,6 @@ from collections import defaultdict, deque
 
 from recsys.assortment.config import CONFIG
 from recsys.assortment.ranges import Range
-from recsys.assortment.terms import title_terms
 from recsys.core.arrays import Ints
 
 _MAX_COMPARED = 200
@@ -15,9 +14,10 @@ def group_duplicates(owner: Range, ranked: Ints) -> dict[int, list[int]]:
 
     Near-duplicates share a brand, a type and most of a title.
     """
-    has_term, _ = title_terms(owner.shop)
-    words = map(set, has_term[ranked].tolil().rows)
-    blocks = zip(owner.shop.brand_keys.iloc[ranked], owner.types.iloc[ranked], strict=True)
+    words = map(set, owner.title_terms[ranked].tolil().rows)
+    blocks = zip(
+        owner.shop.brand_keys.iloc[ranked].tolist(), owner.types.iloc[ranked].tolist(), strict=True
+    )
     kept: dict[object, deque[tuple[int, set[int]]]] = defaultdict(
         lambda: deque(maxlen=_MAX_COMPARED)
     )

@@ -11,7 +11,7 @@ from recsys.assortment.demand import demand
 from recsys.assortment.duplicates import group_duplicates
 from recsys.assortment.mix import type_openings
 from recsys.assortment.ranges import Range
-from recsys.assortment.terms import term_openings, title_terms
+from recsys.assortment.terms import term_openings
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.similarity import normalize_sparse
 from recsys.core.text import cosine_tf_idf
@@ -101,7 +101,7 @@ def _local_coverage(ours: Side, theirs: Side) -> Floats:
 def _typicality(owner: Range) -> Floats:
     """From 0 to 1: how near a title is to the centroid of its type's, beside the nearest."""
     types = np.asarray(pd.factorize(owner.types)[0], np.int64)
-    rows, titles = np.arange(len(types)), cosine_tf_idf(title_terms(owner.shop)[0])
+    rows, titles = np.arange(len(types)), cosine_tf_idf(owner.title_terms)
     centroids = sparse.csr_array((np.ones(len(types)), (types, rows))) @ titles
     # Term by term: a copy of the centroid for each product would grow with the square of the shop.
     centroids.sort_indices()

@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from dataset.catalogue import Catalogue
 from recsys.core.arrays import Ints, Mask
+from recsys.core.text import Tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,10 @@ class Range:
 
     def mask(self, rows: Ints) -> Mask:
         return np.isin(np.arange(len(self.shop)), rows)
+
+    @cached_property
+    def title_terms(self) -> sparse.csr_array:
+        return title_terms(self.shop)[0]
 
     @cached_property
     def currency(self) -> str:
@@ -59,3 +65,11 @@ class Range:
     def prices(self) -> pd.Series:
         """Each product's lowest."""
         return self.offers["price"].groupby(self.variant_rows).min()
+
+
+def title_terms(*shops: Catalogue) -> tuple[sparse.csr_array, pd.Index]:
+    """The shops' products by terms: 1 where a title has a term that its brand does not."""
+    texts = pd.concat(shop.products[column] for column in ("title", "brand") for shop in shops)
+    tokens = Tokens.words(texts, stem=True, drop_stop_words=True)
+    has_term, size = tokens.counts() > 0, len(texts) // 2
+    return (has_term[:size] > has_term[size:]).astype(np.float32), tokens.vocabulary

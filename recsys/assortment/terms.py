@@ -2,25 +2,15 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from dataset.catalogue import Catalogue
 from recsys.assortment.comparison import Side
 from recsys.assortment.config import CONFIG
 from recsys.assortment.openings import score_openings
+from recsys.assortment.ranges import title_terms
 from recsys.core.graph import brand_groups
 from recsys.core.pairs import Pairs
-from recsys.core.text import Tokens
 
 _MIN_TITLES = 3
-
-
-def title_terms(*shops: Catalogue) -> tuple[sparse.csr_array, pd.Index]:
-    """The shops' products by terms: 1 where a title has a term that its brand does not."""
-    texts = pd.concat(shop.products[column] for column in ("title", "brand") for shop in shops)
-    tokens = Tokens.words(texts, stem=True, drop_stop_words=True)
-    has_term, size = tokens.counts() > 0, len(texts) // 2
-    return (has_term[:size] > has_term[size:]).astype(np.float32), tokens.vocabulary
 
 
 def term_openings(ours: Side, theirs: Side) -> pd.DataFrame:

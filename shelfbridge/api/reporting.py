@@ -94,7 +94,7 @@ def report(
     write_bytes(report_page(contents, data).encode(), path)
 
     summary = data.summary()
-    summary.attrs["caveats"] = data.caveats()
+    summary.attrs["caveats"] = data.caveats
     for caveat in summary.attrs["caveats"]:
         logger.warning("%s", caveat)
     return summary

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
+from dataset.columns import positions
 from recsys.assortment.comparison import LinkedComparison
 from recsys.assortment.ranges import Range
 from recsys.core.arrays import Ints
@@ -52,13 +53,15 @@ class Contents:
     def numbers(self, shop: int, ids: pd.Series) -> Ints:
         """The page's number of each product: shop by shop, the range and then what was dropped."""
         start = sum(map(len, self._ids[:shop]))
-        return np.asarray(start + self._ids[shop].get_indexer(pd.Index(ids)), np.int64)
+        return np.asarray(start + positions(ids, self._ids[shop]), np.int64)
+
+    @property
+    def product_count(self) -> int:
+        return sum(map(len, self._ids))
 
     @cached_property
-    def _ids(self) -> list[pd.Index]:
+    def _ids(self) -> list[pd.Series]:
         return [
-            pd.Index(
-                pd.concat([owner.shop.ids, history.dropped.ids]) if history else owner.shop.ids
-            )
+            pd.concat([owner.shop.ids, history.dropped.ids]) if history else owner.shop.ids
             for owner, history in zip(self.ranges, self.histories, strict=True)
         ]

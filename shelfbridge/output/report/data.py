@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ import pandas as pd
 from dataset.columns import is_filled
 from dataset.io.formats import EXTENSIONS
 from recsys.assortment.caveats import report_caveats
+from recsys.core.parallel import concurrently
 from shelfbridge.output.report import tables
 from shelfbridge.output.report.contents import Contents
 from shelfbridge.output.report.history import change_table, price_history_table
-from shelfbridge.output.report.packing import packed
+from shelfbridge.output.report.packing import packed, packed_in_blocks
 from shelfbridge.output.report.products import (
     category_table,
     product_table,
@@ -29,8 +31,12 @@ class ReportData:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._splits = usable_splits(contents)
+        self._tables, self.details = concurrently(self._view_tables, self._packed_details)
+
+    def _view_tables(self) -> dict[str, pd.DataFrame]:
+        contents = self._contents
         products = product_table(contents, self._splits)
-        self._tables = {
+        return {
             "products": products,
             "categories": category_table(products),
             "openings": tables.opening_table(contents, self._splits),
@@ -50,26 +56,20 @@ class ReportData:
             since=str(contents.since or ""),
             historyStart=str(contents.history_start or ""),
             narrowedTo=list(contents.categories),
-            caveats=self.caveats(),
+            caveats=self.caveats,
             hasBands="band" in self._splits,
             productsPerBlock=_PRODUCTS_PER_BLOCK,
         )
 
-    def details(self) -> list[str]:
+    def _packed_details(self) -> list[str]:
         """For each block of products. Links are most of the file, and few are ever looked at."""
         details = {
             "links": tables.link_table(self._contents),
             "variants": variant_table(self._contents),
             "moves": price_history_table(self._contents),
         }
-        rows = {
-            name: table.groupby(table["product"].to_numpy() // _PRODUCTS_PER_BLOCK).indices
-            for name, table in details.items()
-        }
-        return [
-            packed({name: table.iloc[rows[name].get(block, [])] for name, table in details.items()})
-            for block in range(len(self._tables["products"]) // _PRODUCTS_PER_BLOCK + 1)
-        ]
+        blocks = self._contents.product_count // _PRODUCTS_PER_BLOCK + 1
+        return packed_in_blocks(details, "product", _PRODUCTS_PER_BLOCK, blocks)
 
     def summary(self) -> pd.DataFrame:
         """The counts that the page shows for each rival alone."""
@@ -86,6 +86,7 @@ class ReportData:
         counts = {name: np.bincount(of, minlength=len(names))[1:] for name, of in shops.items()}
         return pd.DataFrame({"rival": names[1:], **counts})
 
+    @cached_property
     def caveats(self) -> list[str]:
         contents = self._contents
         found = [caveat for c in contents.comparisons for caveat in report_caveats(c)]

@@ -29,7 +29,7 @@ def report_page(contents: Contents, data: ReportData) -> str:
         start=_START,
         hashes=[_base64(hashlib.sha256(s.encode()).digest()) for s in (import_map, _START)],
         views=data.views(),
-        details=data.details(),
+        details=data.details,
     )
 
 
