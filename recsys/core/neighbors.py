@@ -63,28 +63,17 @@ def search_postings(
 
 
 class IVFIndex:
-    """An inverted file: vectors in cells of about `cell_size`, of which a search probes a few."""
+    """An inverted file: vectors in cells of up to `cell_size`, of which a search probes a few."""
 
-    def __init__(self, vectors: Singles, members: Ints, cell_size: int = 128) -> None:
-        self._vectors = vectors
+    def __init__(self, vectors: Singles, members: Ints, cell_size: int) -> None:
+        self.vectors, self.members = vectors, members
         self._cells = bisecting_kmeans(vectors, members, cell_size)
         means = [vectors[cell].mean(axis=0) for cell in self._cells]
         self._centroids = normalize(np.array(means, np.float32))
 
-    def search(self, queries: Ints, k: int, exclude: bool = False, oversample: int = 5) -> Ints:
-        """The k members that come nearest to being some query's best match, in ascending order.
-
-        With `exclude`, the queries themselves are left out.
-        """
-        excluded = queries if exclude else queries[:0]
-        probed = np.setdiff1d(self.probe(queries, oversample * k + len(excluded)), excluded)
-        if len(probed) <= k:
-            return probed
-        return np.sort(probed[_nearest_to_any(self._vectors[queries], self._vectors[probed])[:k]])
-
     def probe(self, queries: Ints, k: int) -> Ints:
         """The first k members of the cells that come nearest to being some query's best."""
-        nearest = _nearest_to_any(self._vectors[queries], self._centroids)
+        nearest = _nearest_to_any(self.vectors[queries], self._centroids)
         return np.concatenate([self._cells[cell] for cell in nearest])[:k]
 
 

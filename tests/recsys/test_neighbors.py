@@ -39,8 +39,8 @@ def test_an_ivf_index_finds_a_groups_own_kind():
     kinds = np.arange(4000) // 100
     vectors = normalize(rng.normal(size=(40, 32))[kinds] + 0.1 * rng.normal(size=(4000, 32)))
     queries = np.arange(700, 720)
-    found = IVFIndex(vectors, np.arange(4000)).search(queries, 80, exclude=True)
-    assert list(found) == list(range(720, 800))
+    found = IVFIndex(vectors, np.arange(4000), cell_size=32).probe(queries, 200)
+    assert set(found) >= set(range(700, 800))
 
 
 def test_tiles_keep_links_together_in_a_shop_with_more_kinds_than_topics():

@@ -5,6 +5,7 @@ the core, so that a product at its border keeps its neighbours and its best matc
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from pydantic import Field
@@ -13,7 +14,13 @@ from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.corpus import Corpus
 from recsys.core.embeddings import Smoothing
 from recsys.core.neighbors import IVFIndex, bisecting_kmeans
+from recsys.core.parallel import concurrently
 from recsys.core.parameters import Parameters
+from recsys.core.topk import top_indices
+
+_CELL_SIZE = 64
+_OVERSAMPLING = 3
+"""A margin is chosen from so many times its largest size."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +38,39 @@ class Tile:
 
 class TilingParameters(Parameters):
     tile_size: int = Field(3000, ge=200, description="The most products that are compared at once")
+    margin_neighbors: int = Field(10, ge=1, description="Nearest in each shop that a product keeps")
     min_margin_weight: float = Field(0.3, ge=0, le=1, description="Floor of `margin_weights`")
 
     def tiles(self, corpus: Corpus, left_size: int, min_margin: int) -> list[Tile]:
-        """Two thirds of a tile are its core, and each shop adds a margin of a quarter of that."""
+        """Two thirds of a tile are its core, and each shop adds up to a quarter of that."""
         everything = np.arange(len(corpus.brands))
         if len(everything) <= self.tile_size:
             return [Tile(everything, left_size, np.ones(len(everything), bool))]
         smoothing = Smoothing()
         vectors = smoothing.smoothed_embeddings(corpus, left_size, smoothing.topics(corpus))
-        shops = [IVFIndex(vectors, members) for members in np.split(everything, [left_size])]
+        cores = bisecting_kmeans(vectors, everything, self.tile_size * 2 // 3)
+
+        def margins(shop: Ints) -> list[Ints]:
+            index = IVFIndex(vectors, shop, _CELL_SIZE)
+            return [self._margin(index, core, min_margin) for core in cores]
+
+        ours, theirs = (partial(margins, shop) for shop in np.split(everything, [left_size]))
         tiles = []
-        for core in bisecting_kmeans(vectors, everything, self.tile_size * 2 // 3):
-            size = max(len(core) // 4, min_margin)
-            margins = [shop.search(core, size, exclude=True) for shop in shops]
-            rows = np.sort(np.concatenate([core, *margins]))
+        for core, *around in zip(cores, *concurrently(ours, theirs), strict=True):
+            rows = np.sort(np.concatenate([core, *around]))
             tiles.append(Tile(rows, int((rows < left_size).sum()), np.isin(rows, core)))
         return tiles
+
+    def _margin(self, shop: IVFIndex, core: Ints, min_size: int) -> Ints:
+        """The shop's products outside the core that are among the nearest of one within it."""
+        max_size, inside = max(len(core) // 4, min_size), np.intersect1d(core, shop.members)
+        outside = np.setdiff1d(shop.probe(core, _OVERSAMPLING * max_size + len(inside)), core)
+        similarity = shop.vectors[core] @ shop.vectors[np.concatenate([inside, outside])].T
+        k = min(self.margin_neighbors, similarity.shape[1])
+        leads = similarity[:, len(inside) :] - np.partition(similarity, -k, axis=1)[:, [-k]]
+        votes = leads.clip(min=0).sum(axis=0)
+        size = int(np.clip(np.count_nonzero(votes), min_size, max_size))
+        return outside[top_indices(np.where(votes > 0, votes, leads.max(axis=0)), size)]
 
     def margin_weights(self, in_core: Mask) -> Floats:
         """Down-weight a shop's margin products when they outnumber its core in this tile."""
