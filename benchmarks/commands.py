@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
 import shelfbridge
 from benchmarks.crawl_scale import large_shop
@@ -66,12 +67,17 @@ print(first if first > 3 else timeit.timeit(call, number=1))
 """
 
 
-def write_inputs(size: int, folder: Path) -> dict[str, str]:
-    """Two overlapping shops in a store, orders and saved pages. Returns the pages to serve."""
+def overlapping_shops(size: int) -> dict[str, pd.DataFrame]:
+    """Made up. Each shares half of its products with the other."""
     categories = [min(size * 3 // 2, 1500)] * max(size // 1000, 1)
     whole = generated_shop(size * 3 // 2, seed=11, category_sizes=categories).to_frame()
     whole = whole.iloc[np.random.default_rng(0).permutation(len(whole))]
-    for name, shop in (("ours", whole.head(size)), ("theirs", whole.tail(size))):
+    return {"ours": whole.head(size), "theirs": whole.tail(size)}
+
+
+def write_inputs(size: int, folder: Path) -> dict[str, str]:
+    """Two overlapping shops in a store, orders and saved pages. Returns the pages to serve."""
+    for name, shop in overlapping_shops(size).items():
         shelfbridge.export(shop, out=folder / f"{name}.csv")
         shelfbridge.import_catalogues(shop, shop=name, db=folder / "shelfbridge.db")
     long_tail(50 * size, size, seed=11).to_csv(folder / "orders.csv", index=False)

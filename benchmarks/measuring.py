@@ -10,6 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+HERE = str(Path(__file__).parents[1])
+"""This checkout. Any other `code` is also given as a PYTHONPATH."""
+
 
 class Usage(NamedTuple):
     seconds: float
@@ -28,15 +31,15 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def of_command(*arguments: object, folder: Path | str | None = None) -> Usage:
-    return of_python("-m", "shelfbridge", *arguments, folder=folder)
+def of_command(*arguments: object, folder: Path | str | None = None, code: str = HERE) -> Usage:
+    return of_python("-m", "shelfbridge", *arguments, folder=folder, code=code)
 
 
-def of_python(*arguments: object, folder: Path | str | None = None) -> Usage:
+def of_python(*arguments: object, folder: Path | str | None = None, code: str = HERE) -> Usage:
     """Through a small parent process, because a child's peak memory starts from its parent's."""
     # -P keeps the modules beside this one from hiding those of the standard library.
     command = [sys.executable, "-P", __file__, *map(str, arguments)]
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    environment = os.environ | {"PYTHONPATH": code}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(done.stderr)
