@@ -9,11 +9,11 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.product import shows_add_ons
-from recsys.assortment.types import UNKNOWN, Corrections, classify
+from recsys.assortment.types import UNKNOWN, Corrections, TypeNouns, classify
 from recsys.core.parameters import keys_of, with_values
 from recsys.matching import Matches
 from recsys.methods.bridge import Bridge
-from recsys.methods.kinds import KINDS, Complements, KindLinker, KindParameters, TypedShops
+from recsys.methods.kinds import KINDS, Complements, KindLinker, KindParameters, Titles, TypedShops
 from shelfbridge.api.methods import MethodLike
 from shelfbridge.api.sources import Source
 
@@ -61,8 +61,15 @@ class Kind:
         typed = pd.concat([tables[0], tables[-1]], ignore_index=True)
         is_stated = typed["typed_by"].isin(["category", "correction"]).to_numpy()
         genders = typed["gender"].where(typed["gender"].isin(["Women", "Men", "Girls", "Boys"]), "")
-        shops = TypedShops(matches, typed["type"].replace(UNKNOWN, ""), is_stated, genders)
+        titles = self._titles(matches)
+        shops = TypedShops(matches, typed["type"].replace(UNKNOWN, ""), is_stated, genders, titles)
         return self.linker_class(shops, bridge, self.config)
+
+    def _titles(self, matches: Matches) -> Titles:
+        products = pd.concat([matches.left.products, matches.right.products], ignore_index=True)
+        nouns = TypeNouns().of(products)
+        is_sure = (nouns["share"] >= self.config.min_noun_share).to_numpy()
+        return Titles(products["title"], nouns["noun"], is_sure)
 
 
 def _with_genders_from_ids(shop: Catalogue) -> Catalogue:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from dataset.product import shows_add_ons, shows_substitutes
+from recsys.methods.kinds import Titles
 from recsys.methods.kinds.matrices import top_products
 from shelfbridge import InputError, link
 from tests.shelfbridge.test_loading_links import loaded, woocommerce_export
@@ -137,6 +138,21 @@ def test_whatever_the_links_an_add_on_is_of_another_type_and_a_substitute_is_not
     alike = {f"{name}-{name}" for name in TYPES}
     assert not type_pairs(add_ons(ours, top=top)) & alike
     assert type_pairs(link(ours, ours, kind="substitute", top=2)) == alike
+
+
+def test_titles_tell_look_alikes_where_types_cannot():
+    nouns = {
+        "Doormat Owls": "doormat",
+        "Doormat Stars": "doormat",
+        "Jumbo Bag Apples": "bag",
+        "Jumbo Bag Paisley": "paisley",
+        "Compact Camera": "camera",
+        "Compact Camera Case": "case",
+    }
+    named = pd.Series(list(nouns.values()))
+    titles = Titles(pd.Series(list(nouns)), named, (named != "paisley").to_numpy())
+    alike = titles.are_alike(np.array([0, 2, 3, 4, 0]), np.array([1, 3, 2, 5, 3]))
+    assert alike.tolist() == [True, True, True, False, False]
 
 
 def test_substitutes_need_no_links_and_leave_out_the_same_product():

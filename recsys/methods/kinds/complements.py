@@ -15,6 +15,7 @@ from scipy import sparse
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
+from dataset.product import shows_add_ons
 from recsys.core.arrays import Floats, Mask
 from recsys.core.corpus import Corpus
 from recsys.core.pairs import Pairs
@@ -70,11 +71,11 @@ class Complements(KindLinker):
                 "one type; `classify` shows the types, and --types corrects them"
             )
         corpus, look_alikes = Substitutes(shops, self.bridge, config).look_alikes()
-        corpus = replace(corpus, links=self._add_ons)
+        corpus = replace(corpus, links=shops.graph(self._teaches))
         explainer = Explainer(corpus, shops.left, shops.right, shops.same)
         degrees, count = np.diff(corpus.edges.indptr), max(config.type_candidates, top)
         matrices = [
-            self._transferred(look_alikes, corpus.edges),
+            self._transferred(look_alikes),
             self._learned(look_alikes, corpus),
             self._type_pairs.add_ons(explainer.words, degrees, offered, count),
             as_matrix(shops.shown(self._teaches), shops.shape),
@@ -110,16 +111,13 @@ class Complements(KindLinker):
     def _type_pairs(self) -> TypePairs:
         return TypePairs(self.shops, self.config)
 
-    @property
-    def _add_ons(self) -> sparse.csr_array:
-        """Products by products, with a 1 for an add-on link."""
-        links = self.shops.links[self._teaches]
-        ones = replace(links, scores=np.ones(len(links.rows), np.float32))
-        return as_matrix(ones, (len(self.shops.types),) * 2).sign()
+    def _transferred(self, look_alikes: LookAlikes) -> sparse.csr_array:
+        """The mean of the estimates from each shop that has add-on links.
 
-    def _transferred(self, look_alikes: LookAlikes, edges: sparse.csr_array) -> sparse.csr_array:
-        """The mean of the estimates from each shop that has add-on links."""
-        size = len(self.shops.left)
+        Links within a type count too: an inferred type may be wrong, and `allows` decides later.
+        """
+        size, links = len(self.shops.left), self.shops.graph(self.shops.of_kind(shows_add_ons))
+        edges = sparse.csr_array(links.maximum(links.T))
         shares = look_alikes.transferred(edges, self.config.transfer_width)
         shops_with_links = np.unique(edges.indices >= size).size
         return (shares[:size, size:] + shares[size:, :size].T) / shops_with_links
@@ -150,6 +148,9 @@ class Complements(KindLinker):
         ours, theirs = (shops.distinct_types[shops.types[end]] for end in shops.ends(links))
         counts = shops.by_types(self._type_pairs.together, links).astype(int)
         counts //= 1 + (shops.left is shops.right)
+        evidence = explainer.add_on_reasons(links, shops.types)
+        if self._has_many_links:  # an inferred type may be oddly named, so it is the last resort
+            counts *= shops.stated_types_differ(*shops.ends(links)) | (np.array(evidence) == "")
         by_type = [
             f"{first} and {second} go together in {count:,} link{'s' * (count > 1)}"
             if count
@@ -158,6 +159,6 @@ class Complements(KindLinker):
         ]
         reasons = [
             "; ".join(filter(None, parts)) or "products like these are bought together"
-            for parts in zip(by_type, explainer.add_on_reasons(links, shops.types), strict=True)
+            for parts in zip(by_type, evidence, strict=True)
         ]
         return links.to_frame(shops.left, shops.right).assign(relation=RELATED, reason=reasons)

@@ -9,6 +9,7 @@ class KindParameters(Parameters):
     """`python -m benchmarks.link_kinds --set NAME=VALUE` measures a change."""
 
     shown_score: float = Field(0.9, ge=0, lt=1, description="Floor for a link that a shop has set")
+    min_noun_share: float = Field(0.5, ge=0, description="Of titles whose type a sure noun names")
     interchange_rate: float = Field(
         0.02, gt=0, description="Of substitute links between two types, beside 1 within them"
     )

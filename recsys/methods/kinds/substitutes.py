@@ -36,7 +36,8 @@ class Substitutes(KindLinker):
         ours, theirs = shops.ends(pairs)
         linked = shops.by_types(self._linked_as_substitutes, pairs) > 0
         linked &= ~shops.stated_types_differ(ours, theirs)
-        return ((shops.types[ours] == shops.types[theirs]) | linked) & ~shops.is_same(pairs)
+        alike = (shops.types[ours] == shops.types[theirs]) | shops.are_alike(ours, theirs)
+        return (alike | linked) & ~shops.is_same(pairs)
 
     @property
     def _teaches(self) -> Mask:

@@ -15,6 +15,7 @@ from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.pairs import Pairs, pair_keys
 from recsys.matching import Matches
 from recsys.methods.kinds.matrices import as_matrix, as_pairs, values_at
+from recsys.methods.kinds.titles import Titles
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class TypedShops:
     """Whether the type is the shop's own word, and not inferred from text."""
     genders: pd.Series
     """Empty where a product is for anyone."""
+    titles: Titles
 
     @property
     def left(self) -> Catalogue:
@@ -60,7 +62,8 @@ class TypedShops:
         columns = self.right.rows_of(self.left.ids)
         rows = np.flatnonzero(columns >= 0)
         copies = Pairs(rows, columns[rows], np.ones(len(rows)))
-        copies = copies[np.equal(*(self._titles[end] for end in self.ends(copies)))]
+        titles = self.products["title"].to_numpy()
+        copies = copies[np.equal(*(titles[end] for end in self.ends(copies)))]
         return Pairs.concatenate([self.matches.same, copies]).distinct()
 
     def ends(self, pairs: Pairs) -> tuple[Ints, Ints]:
@@ -71,9 +74,11 @@ class TypedShops:
         return pd.Index(pair_keys(pairs.rows, pairs.columns)).isin(known)
 
     def are_alike(self, first: Ints, second: Ints) -> Mask:
-        """Whether two products have one known type, or one title."""
-        same_type = (self.types[first] == self.types[second]) & self._is_typed[first]
-        return np.asarray(same_type | (self._titles[first] == self._titles[second]))
+        """Whether two products have one known type or, unless the shops say otherwise, name."""
+        alike = (self.types[first] == self.types[second]) & self._is_typed[first]
+        is_open = ~alike & ~self.stated_types_differ(first, second)
+        alike[is_open] = self.titles.are_alike(first[is_open], second[is_open])
+        return np.asarray(alike)
 
     @cached_property
     def links(self) -> Pairs:
@@ -103,6 +108,12 @@ class TypedShops:
             for shop, part in zip((self.left, self.right), parts, strict=True)
         )
         return left, right
+
+    def graph(self, kept: Mask) -> sparse.csr_array:
+        """Products by products, with a 1 for each of these of `links`."""
+        links = self.links[kept]
+        ones = replace(links, scores=np.ones(len(links.rows), np.float32))
+        return as_matrix(ones, (len(self.types),) * 2).sign()
 
     def type_links(self, kept: Mask) -> sparse.csr_array:
         """Types by types: the pairs of products that these of `links` join, in that order."""
@@ -136,7 +147,3 @@ class TypedShops:
     @cached_property
     def _is_typed(self) -> Mask:
         return (self.type_names != "").to_numpy()
-
-    @cached_property
-    def _titles(self) -> Ints:
-        return pd.factorize(self.products["title"].str.lower())[0]
