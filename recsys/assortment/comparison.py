@@ -10,6 +10,7 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from recsys.assortment.config import CONFIG
 from recsys.assortment.knn import Neighbors
+from recsys.assortment.prices import price_table
 from recsys.assortment.ranges import Range
 from recsys.core.arrays import Floats, Ints, Mask
 from recsys.core.pairs import Pairs
@@ -41,6 +42,10 @@ class Comparison:
     ours: Range
     theirs: Range
     matches: Matches
+
+    @cached_property
+    def prices(self) -> pd.DataFrame:
+        return price_table(self.matches)
 
     @cached_property
     def our_overlap(self) -> Overlap:

@@ -11,7 +11,7 @@ from recsys.assortment.comparison import Comparison, Overlap
 from recsys.assortment.config import CONFIG
 from recsys.assortment.openings import score_openings
 from recsys.assortment.phrases import sold_by_both
-from recsys.assortment.prices import price_index, price_table
+from recsys.assortment.prices import price_indexes
 from recsys.assortment.ranges import Range
 from recsys.assortment.segments import NO_SCALE, UNSPLIT, Split
 from recsys.assortment.types import UNKNOWN
@@ -72,12 +72,11 @@ def _rival_rows(
         table = table.join(statistics.add_prefix(f"{side}_"))
         table[f"{side}_share"] = (table[f"{side}s"] / len(owner.shop)).round(6)
         table[f"{side}_currency"] = owner.currency
-    prices = price_table(comparison.matches)
-    prices = prices.assign(row=comparison.theirs.shop.rows_of(prices["id"]))
-    by_key = prices.merge(theirs[["row", *_KEY]], on="row").groupby(_KEY)
-    indexes = {key: round(price_index(rows), 4) for key, rows in by_key}
+    prices = comparison.prices[["our_id", "relative_difference"]]
+    prices = prices.assign(row=comparison.theirs.shop.rows_of(comparison.prices["id"]))
+    indexes = price_indexes(prices.merge(theirs[["row", *_KEY]], on="row"), _KEY).to_dict()
     return table.assign(
-        price_index=[indexes.get(key, np.nan) for key in table.index],
+        price_index=[round(indexes.get(key, np.nan), 4) for key in table.index],
         rival=comparison.theirs.shop.name,
     )
 

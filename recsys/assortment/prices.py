@@ -96,13 +96,14 @@ def price_table(matches: Matches) -> pd.DataFrame:
     )
 
 
-def price_index(prices: pd.DataFrame) -> float:
-    """Our prices over theirs, as a geometric mean in which each product counts once.
+def price_indexes(prices: pd.DataFrame, by: list[str]) -> pd.Series:
+    """For each group: our prices over theirs, as a geometric mean that counts each product once.
 
-    `prices` is any rows of `price_table`. 1.05 means that we are 5% dearer; no rows give NaN.
+    `prices` is any rows of `price_table`. 1.05 means that we are 5% dearer.
     """
     ratios = np.log1p(prices["relative_difference"].astype(float).clip(lower=-0.9999))
-    return math.exp(pd.Series(ratios).groupby(prices["our_id"]).mean().mean())
+    by_product = prices.assign(ratio=ratios).groupby([*by, "our_id"])["ratio"].mean()
+    return by_product.groupby(level=by).mean().map(math.exp)
 
 
 def price_caveats(matches: Matches) -> Iterator[str]:

@@ -20,7 +20,7 @@ class Smoothing(Parameters):
     link_weight: float = Field(1.5, description="Weight of linked products, beside 1 for itself")
     text_weight: float = Field(0.45, description="Weight of text neighbours in the other shop")
     text_neighbors: int = Field(5, description="How many of those each product has")
-    max_postings: int = Field(2000, description="Postings read to find them")
+    max_postings: int = Field(1000, description="Postings read to find them")
 
     def topics(self, corpus: Corpus) -> Singles:
         return lsa(corpus.words, self.lsa_rank)

@@ -59,7 +59,11 @@ def search_postings(
     row_starts = np.repeat(read_before[probes.indptr[:-1]], np.diff(probes.indptr))
     probes.data[read_before[:-1] - row_starts >= max_postings] = 0
     probes.eliminate_zeros()
-    return sparse.csr_array(sp_matmul_topn(sparse.csr_matrix(probes), sparse.csr_matrix(index), k))
+    postings = sparse.csr_matrix(index)
+    # The library holds the GIL, so one long call would stop every other stage, and Ctrl-C.
+    blocks = _row_blocks(probes.shape[0], max_postings)
+    found = [sp_matmul_topn(sparse.csr_matrix(probes[block]), postings, k) for block in blocks]
+    return sparse.csr_array(sparse.vstack(found, "csr"))
 
 
 class IVFIndex:

@@ -9,7 +9,8 @@ from recsys.core.arrays import FloatArray, Floats, Ints, Singles
 from recsys.core.topk import top_indices
 
 _TINY = 1e-9
-_BLOCK_PAIRS = 50_000
+_BLOCK_PAIRS = 5000
+"""Their rows stay in the processor's cache."""
 _BLOCK_TERMS = 2**18
 _DENSE_ADVANTAGE = 200
 """BLAS does about this many multiplications in the time that a sparse product does one."""
@@ -37,13 +38,16 @@ class InnerProducts:
     """Parts of `sources @ targets.T`. The few common terms, most of the work, go to BLAS."""
 
     def __init__(self, sources: sparse.csr_array, targets: sparse.csr_array) -> None:
-        work = sources.count_nonzero(axis=0) * targets.count_nonzero(axis=0).astype(float)
-        costly = np.count_nonzero(work * _DENSE_ADVANTAGE > sources.shape[0] * targets.shape[0])
-        common = top_indices(work, min(int(costly), _MAX_DENSE_TERMS))
+        is_gram = targets is sources
+        uses = np.bincount(sources.indices, minlength=sources.shape[1]).astype(float)
+        work = uses * (uses if is_gram else np.bincount(targets.indices, minlength=len(uses)))
+        costly = np.flatnonzero(work * _DENSE_ADVANTAGE > sources.shape[0] * targets.shape[0])
+        common = costly[top_indices(work[costly], _MAX_DENSE_TERMS)]
         work[common] = 0
         rare = np.flatnonzero(work)
-        self._common = sources[:, common].toarray(), targets[:, common].toarray()
-        self._rare = sources[:, rare], targets[:, rare].T.tocsr()
+        ours = sources[:, common].toarray(), sources[:, rare]
+        theirs = ours if is_gram else (targets[:, common].toarray(), targets[:, rare])
+        self._common, self._rare = (ours[0], theirs[0]), (ours[1], theirs[1].T.tocsr())
 
     def __call__(self, rows: Ints | slice, columns: Ints | None = None) -> Singles:
         (sources, targets), (rare_sources, rare_targets) = self._common, self._rare

@@ -30,6 +30,8 @@ def within(verdicts: pd.DataFrame, left: Catalogue, right: Catalogue) -> pd.Data
 
 def corrected(links: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
     """Without the rejected links, and with the accepted ones first, at the top of the scale."""
+    if verdicts.empty:
+        return links.reset_index(drop=True)
     accepted = verdicts[verdicts["verdict"] == ACCEPT]
     as_found = accepted[PAIR].merge(links, how="left")["relation"].fillna(RELATED).to_numpy()
     accepted = accepted.assign(

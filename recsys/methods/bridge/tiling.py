@@ -59,7 +59,8 @@ class TilingParameters(Parameters):
         for core, *around in zip(cores, *concurrently(ours, theirs), strict=True):
             rows = np.sort(np.concatenate([core, *around]))
             tiles.append(Tile(rows, int((rows < left_size).sum()), np.isin(rows, core)))
-        return tiles
+        # The largest first, so that no core is left with a long one at the end.
+        return sorted(tiles, key=lambda tile: -len(tile.rows))
 
     def _margin(self, shop: IVFIndex, core: Ints, min_size: int) -> Ints:
         """The shop's products outside the core that are among the nearest of one within it."""
