@@ -1,39 +1,30 @@
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 READY := .venv/.ready
 PAGE_TOOLS := node_modules/.ready
 BENCHMARKS ?= commands methods report_size
 
-.PHONY: install test test-lowest wheels lint reproduce accuracy bench constraints
+.PHONY: install test wheels lint reproduce accuracy bench constraints
 
 install: $(READY)
 
-$(READY): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+$(READY): pyproject.toml constraints.txt .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-$(BIN)/uv: $(READY)
+# Whether every dependency has a wheel for each system. Ask about a newer Python with PYTHON_FOR=3.15.
+wheels: $(READY)
 	$(BIN)/python -m pip install --quiet uv
-
-# The tests on the lowest version of each dependency that pyproject.toml allows.
-test-lowest: $(BIN)/uv
-	$(BIN)/uv venv --clear --python $(BIN)/python build/lowest
-	$(BIN)/uv pip compile --quiet pyproject.toml --resolution lowest-direct --no-annotate \
-		--extra dask --extra postgres --extra render > build/lowest/constraints.txt
-	$(BIN)/uv pip install --python build/lowest --constraint build/lowest/constraints.txt --editable '.[dev]'
-	build/lowest/bin/pytest --numprocesses auto --maxprocesses 4
-
-# Whether every dependency has a wheel for each supported Python and system.
-wheels: $(BIN)/uv
-	set -e; for python in 3.11 3.12 3.13 3.14; do for system in linux macos windows; do \
+	set -e; for system in linux macos windows; do \
 		MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: \
-			--python-version $$python --python-platform $$system > /dev/null; \
-		echo "Python $$python on $$system: wheels alone"; \
-	done; done
+			--python-version $(or $(PYTHON_FOR),$(PYTHON_VERSION)) --python-platform $$system > /dev/null; \
+		echo "$$system: wheels alone"; \
+	done
 
 # The report's linter, and axe-core for its tests. package.json pins both, so there is no lock file.
 $(PAGE_TOOLS): package.json

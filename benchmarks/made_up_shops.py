@@ -8,13 +8,10 @@ own, drawn at random. The language is made up too.
 from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_uppercase
-from typing import TypeVar
 
 import pandas as pd
 
 from recsys.matching.keywords import COLOURS, EDITIONS
-
-Word = TypeVar("Word")
 
 _SYLLABLES = [
     onset + vowel + coda
@@ -59,7 +56,7 @@ class Market:
         rng = self.rng
         return ["".join(rng.choices(_SYLLABLES, k=rng.randint(2, 3))) for _ in range(count)]
 
-    def common(self, words: list[Word]) -> Word:
+    def common[Word](self, words: list[Word]) -> Word:
         """One of them, the early ones most often."""
         return words[int(len(words) * self.rng.random() ** 2)]
 

@@ -76,7 +76,7 @@ class Browser:
             raise tab.stopped
         return rendered.text, tab.request_errors
 
-    async def answer(self, route: "Route") -> tuple[int, str, bytes]:
+    async def answer(self, route: Route) -> tuple[int, str, bytes]:
         """The status, type and body. A script is fetched once for all pages."""
         asked = route.request
         if asked.url in self._scripts:
@@ -130,11 +130,11 @@ class _Tab:
         if self.page:
             await self.page.close()
 
-    async def _open(self, page: "Page", _request: Request) -> None:
+    async def _open(self, page: Page, _request: Request) -> None:
         self.page = page
         await page.route("**", self._route)
 
-    async def _wait_until_idle(self, page: "Page") -> None:
+    async def _wait_until_idle(self, page: Page) -> None:
         """Panels load when they come into view, and one request may lead to the next."""
         await page.evaluate(_SCROLL)
         self._active_at = time.monotonic()
@@ -143,7 +143,7 @@ class _Tab:
                 return
             await asyncio.sleep(0.05)
 
-    async def _route(self, route: "Route") -> None:
+    async def _route(self, route: Route) -> None:
         from playwright.async_api import Error
 
         self._waiting += 1
@@ -155,7 +155,7 @@ class _Tab:
                 await route.abort("aborted")
         self._waiting -= 1
 
-    async def _answer(self, route: "Route") -> tuple[int, str, bytes] | None:
+    async def _answer(self, route: Route) -> tuple[int, str, bytes] | None:
         asked = route.request
         if asked.is_navigation_request() and not self._is_loaded:
             self._is_loaded = True

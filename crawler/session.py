@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from parsel import Selector
 from scrapy import Request, exceptions
@@ -39,8 +39,6 @@ _REASONS: dict[type[Exception], str] = {
 }
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class Download:
@@ -62,7 +60,7 @@ class Download:
             return Dropped.redirected(self.url)
         return Dropped("shows no product", Cause.EMPTY)
 
-    def parse(self, parser: Callable[[Selector, str], T]) -> T:
+    def parse[T](self, parser: Callable[[Selector, str], T]) -> T:
         with parsing(self.url):
             return parser(self.selector, self.url)
 
@@ -132,7 +130,7 @@ class Session:
     async def json(self, request: Request | str, *, optional: bool = False) -> Any:
         return parsed_json(await self.get(request, optional=optional))
 
-    async def each(self, jobs: Iterable[Coroutine[Any, Any, T]]) -> AsyncIterator[T]:
+    async def each[T](self, jobs: Iterable[Coroutine[Any, Any, T]]) -> AsyncIterator[T]:
         """The jobs' results in order, with as many under way as the settings allow."""
         width = self._crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         running: deque[asyncio.Task[T]] = deque()
@@ -168,7 +166,7 @@ class Session:
         try:
             async with limit:
                 return await self._crawler.engine.download_async(request)
-        except (Dropped, Stopped):
+        except Dropped, Stopped:
             raise
         except Exception as error:
             if limit.expired():
@@ -224,7 +222,7 @@ def parsing(url: str) -> Iterator[None]:
     """Whatever a parser makes of an untrusted page, it costs only that page."""
     try:
         yield
-    except (Dropped, Stopped):
+    except Dropped, Stopped:
         raise
     except UnreadableError as problem:
         raise Dropped(str(problem)) from problem

@@ -195,7 +195,7 @@ class Catalogue:
         directed = sparse.csr_array(
             (np.ones(keep.sum()), (source[keep], target[keep])), shape=(len(self), len(self))
         )
-        return sparse.csr_array((directed + directed.T) > 0, dtype=np.float64)
+        return ((directed + directed.T) > 0).astype(np.float64)
 
     @property
     def degrees(self) -> NDArray[np.int64]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import TypeAlias, get_type_hints
+from typing import get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -49,7 +49,7 @@ _LARGE_BYTES = 2**24
 
 Rows = NDArray[np.intp]
 Columns = dict[str, pa.ChunkedArray]
-Texts: TypeAlias = pd.Series | pa.ChunkedArray
+type Texts = pd.Series | pa.ChunkedArray
 
 
 def complete(columns: Columns, schema: pa.Schema = SCHEMA) -> Columns:

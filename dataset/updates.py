@@ -24,7 +24,7 @@ def differs(one: pd.Series | pa.Array, other: pd.Series | pa.Array) -> NDArray[n
     """Which cells are unequal, in columns of any type. A null equals only a null."""
     one, other = _combined(one), _combined(other)
     if pa.types.is_struct(one.type):
-        return np.any(list(map(differs, one.flatten(), other.flatten())), axis=0)
+        return np.any(list(map(differs, one.flatten(), other.flatten(), strict=True)), axis=0)
     if not pa.types.is_list(one.type):
         unequal = pc.not_equal(one, other).fill_null(pc.xor(one.is_null(), other.is_null()))
         return unequal.to_numpy(zero_copy_only=False)

@@ -14,7 +14,7 @@ from joblib import parallel_config
 from joblib.parallel import ThreadingBackend
 from threadpoolctl import ThreadpoolController
 
-from recsys.core.parallel import Other, Result, Stage
+from recsys.core.parallel import Stage
 
 
 class Cores:
@@ -38,7 +38,7 @@ class Cores:
     def give(self) -> None:
         self._free.release()
 
-    def run(self, work: Stage[Result]) -> Result:
+    def run[Result](self, work: Stage[Result]) -> Result:
         self.take()
         try:
             if self._failure:
@@ -53,7 +53,9 @@ class Cores:
         with parallel_config(_Threads(self), n_jobs=self.count):
             yield
 
-    def run_stages(self, main: Stage[Result], background: Stage[Other]) -> tuple[Result, Other]:
+    def run_stages[Result, Other](
+        self, main: Stage[Result], background: Stage[Other]
+    ) -> tuple[Result, Other]:
         """If one fails or is interrupted, every other stage stops at its next task."""
 
         def on_its_thread() -> Other:

@@ -5,12 +5,9 @@ from contextlib import contextmanager
 from functools import partial
 from operator import length_hint
 from threading import current_thread, main_thread
-from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TimeElapsedColumn
-
-Step = TypeVar("Step")
 
 _display = Progress(
     SpinnerColumn(),
@@ -45,7 +42,9 @@ def working(description: str, steps: int | None = None) -> Iterator[Callable[[],
             _display.stop()
 
 
-def tracked(steps: Iterable[Step], description: str, count: int | None = None) -> Iterator[Step]:
+def tracked[Step](
+    steps: Iterable[Step], description: str, count: int | None = None
+) -> Iterator[Step]:
     with working(description, count or length_hint(steps)) as advance:
         for step in steps:
             yield step

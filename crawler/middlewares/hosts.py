@@ -43,6 +43,6 @@ async def _addresses(url: str) -> set[str]:
     """Empty for a name that only a proxy can resolve, or nobody."""
     try:
         found = await asyncio.get_running_loop().getaddrinfo(urlsplit(url).hostname, None)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         return set()
     return {str(address[0]) for *_, address in found}

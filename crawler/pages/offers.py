@@ -19,7 +19,7 @@ class Prices(NamedTuple):
     list_price: float | None = None
 
     @classmethod
-    def of(cls, price: float | None, *others: float | None) -> "Prices":
+    def of(cls, price: float | None, *others: float | None) -> Prices:
         """The list price is the lowest of the others that is above the price."""
         higher = (other for other in others if price and other and other > price)
         return cls(price, min(higher, default=None))

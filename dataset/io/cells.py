@@ -35,7 +35,7 @@ def from_values(cells: Sequence[Any]) -> pa.Array:
     if types <= {str} or types == {list}:
         try:
             return pa.array(cells, TEXT_LIST if has_lists else TEXT)
-        except (pa.ArrowException, UnicodeError):
+        except pa.ArrowException, UnicodeError:
             pass
     if has_lists:
         return pa.array(map(_items, cells), TEXT_LIST)

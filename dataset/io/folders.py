@@ -76,7 +76,7 @@ class FolderFormat:
     def _manifest(self, folder: Path) -> dict[str, Any] | None:
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
         match manifest:
             case {"format": self.name, "version": int(), "sha256": dict()}:

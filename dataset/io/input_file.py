@@ -44,7 +44,7 @@ class InputFile:
     def of(cls, location: str | os.PathLike[str], encoding: str = "utf-8") -> Self:
         try:
             "x".encode(encoding)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"{encoding!r} is not an encoding, such as windows-1252") from None
         if is_url(location):
             return cls._download(str(location), encoding)

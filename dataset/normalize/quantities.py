@@ -81,7 +81,7 @@ class Quantity(NamedTuple):
     def value(self) -> float:
         return self.number * self.unit_size
 
-    def equals(self, other: "Quantity") -> bool:
+    def equals(self, other: Quantity) -> bool:
         metric = math.log10(self.unit_size / other.unit_size).is_integer()
         leeway = 0 if self.dimension == COUNT else ROUNDING if metric else CONVERSION
         return self.dimension == other.dimension and math.isclose(

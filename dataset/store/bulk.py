@@ -78,7 +78,7 @@ def among(
     return column.in_(select(listed.c.value))
 
 
-def fetch(connection: Connection, query: "Select[*tuple[Any, ...]]") -> dict[str, pa.ChunkedArray]:
+def fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> dict[str, pa.ChunkedArray]:
     is_sqlite = connection.dialect.name == "sqlite"
     types = {c.name: _ARROW_TYPES[c.type.python_type] for c in query.selected_columns}
     flags = [name for name, kind in types.items() if is_sqlite and kind == pa.bool_()]
@@ -93,7 +93,7 @@ def fetch(connection: Connection, query: "Select[*tuple[Any, ...]]") -> dict[str
     return {name: column.cast(kind) for (name, kind), column in columns}
 
 
-def fetch_frame(connection: Connection, query: "Select[*tuple[Any, ...]]") -> pd.DataFrame:
+def fetch_frame(connection: Connection, query: Select[*tuple[Any, ...]]) -> pd.DataFrame:
     return as_frame(pa.table(fetch(connection, query)))
 
 

@@ -76,7 +76,7 @@ def labels_by_name(names: Sequence[str], labels: list[str]) -> dict[str, set[str
 
     def has_path(path: list[list[str]], asked: list[list[str]]) -> bool:
         starts = range(len(path) - len(asked) + 1)
-        return any(all(map(has_level, path[start:], asked)) for start in starts)
+        return any(all(map(has_level, path[start:], asked, strict=False)) for start in starts)
 
     paths = {label: _levels(label) for label in labels}
     with_stem: dict[str, set[str]] = defaultdict(set)

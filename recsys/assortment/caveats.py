@@ -74,7 +74,7 @@ def gap_caveats(comparison: LinkedComparison, only_ours: bool = False) -> Iterat
             "history, so demand is unknown. Its products are ranked by the two ranges alone."
         )
     unsure, same = (p.rows if only_ours else p.columns for p in (matches.unsure, matches.same))
-    if left_out := offering.selected[np.setdiff1d(unsure, same)].sum():
+    if left_out := int(offering.selected[np.setdiff1d(unsure, same)].sum()):
         yield (
             f"Left out {counted(left_out, 'product')} of {offering.shop.name} that the other shop "
             "may sell too; `gaps --view overlap` lists them as unsure."

@@ -51,7 +51,7 @@ class Neighbors:
     within: NeighborList
     across: NeighborList
 
-    def without(self, products: Ints, others: Ints) -> "Neighbors":
+    def without(self, products: Ints, others: Ints) -> Neighbors:
         """These pairs across the shops get a similarity of zero."""
         rows, similarity = self.across.rows, self.across.similarity.copy()
         pair, place = np.nonzero(rows[products] == others[:, None])

@@ -52,7 +52,9 @@ def mix_table(comparisons: Sequence[Comparison], split: Split = UNSPLIT) -> pd.D
 
 def type_openings(ours: Range, theirs: Range, overlap: Overlap) -> pd.DataFrame:
     """By type, over the whole ranges: `ours`, `theirs`, and what `score_openings` gives."""
-    our_members, their_members = map(_members, (ours, theirs), UNSPLIT.segments([ours, theirs]))
+    our_members, their_members = map(
+        _members, (ours, theirs), UNSPLIT.segments([ours, theirs]), strict=True
+    )
     sizes = len(ours.shop), len(theirs.shop)
     return _openings(our_members, their_members, sizes, overlap).droplevel("segment")
 

@@ -43,7 +43,7 @@ def paired_variants(matches: Matches) -> pd.DataFrame:
 
     texts = (side.loc[repacked, ["options", "size", "title"]].to_numpy() for side in (left, right))
     packs = pd.DataFrame(
-        map(pack_sizes, *texts), found.index[repacked], ["left", "right", "dimension"]
+        map(pack_sizes, *texts, strict=True), found.index[repacked], ["left", "right", "dimension"]
     ).reindex(found.index)
     by_amount = packs["dimension"] == AMOUNT
     units = packs[["left", "right"]].astype(float).div(np.where(by_amount, 100, 1), axis=0)
@@ -143,7 +143,9 @@ def price_caveats(matches: Matches) -> Iterator[str]:
 
 
 def _in_one_currency(ours: pd.Series, theirs: pd.Series) -> Mask:
-    return np.fromiter(map(may_be_one, ours.tolist(), theirs.tolist()), bool, len(ours))
+    return np.fromiter(
+        map(may_be_one, ours.tolist(), theirs.tolist(), strict=True), bool, len(ours)
+    )
 
 
 def _side(shop: Catalogue, rows: Ints, unnamed: Mask) -> pd.DataFrame:

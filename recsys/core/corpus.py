@@ -54,7 +54,7 @@ class Signals:
     prices: Floats
     review_counts: Floats
 
-    def take(self, rows: Ints) -> "Signals":
+    def take(self, rows: Ints) -> Signals:
         return Signals(
             counts={view: _used_columns(counts[rows]) for view, counts in self.counts.items()},
             embeddings=None if self.embeddings is None else self.embeddings[rows],

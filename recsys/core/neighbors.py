@@ -24,7 +24,9 @@ def exact_neighbors(score: BlockScores, columns: int, quotas: Ints) -> Pairs:
     """The best `quotas[row]` pairs of each row of a matrix that `score` gives in blocks of rows."""
     blocks = _row_blocks(len(quotas), columns)
     tasks = [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
-    best = parallel_map(partial(_top_pairs, score, max(quotas.max(), 1)), tasks, label="Scoring")
+    best = parallel_map(
+        partial(_top_pairs, score, int(quotas.max(initial=1))), tasks, label="Scoring"
+    )
     return Pairs.concatenate(best).top_per_row(quotas)
 
 

@@ -8,13 +8,11 @@ memory, and may have maps of their own, run `concurrently`.
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from operator import length_hint
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 
-Result = TypeVar("Result")
-Other = TypeVar("Other")
-Stage = Callable[[], Result]
+type Stage[Result] = Callable[[], Result]
 
 progress: ContextVar[Callable[[Iterator[Any], str, int], Iterator[Any]]] = ContextVar(
     "progress", default=lambda results, label, total: results
@@ -27,7 +25,9 @@ run_stages: ContextVar[Callable[[Stage[Any], Stage[Any]], tuple[Any, Any]]] = Co
 """Set by whoever owns the cores. Without one, the stages take turns."""
 
 
-def concurrently(main: Stage[Result], background: Stage[Other]) -> tuple[Result, Other]:
+def concurrently[Result, Other](
+    main: Stage[Result], background: Stage[Other]
+) -> tuple[Result, Other]:
     """Both results. `main` runs on this thread, and only its maps show progress or use a cluster.
 
     Neither stage may change what the other reads.
@@ -35,7 +35,7 @@ def concurrently(main: Stage[Result], background: Stage[Other]) -> tuple[Result,
     return run_stages.get()(main, background)
 
 
-def parallel_map(
+def parallel_map[Result](
     function: Callable[..., Result], *iterables: Iterable[Any], label: str = ""
 ) -> list[Result]:
     """`map`, in parallel.
@@ -46,7 +46,7 @@ def parallel_map(
     return [results[number] for number in range(len(results))]
 
 
-def as_completed(
+def as_completed[Result](
     function: Callable[..., Result], *iterables: Iterable[Any], label: str = ""
 ) -> Iterator[tuple[int, Result]]:
     """As `parallel_map`, but each call's number and result as soon as it ends."""
@@ -63,5 +63,5 @@ def as_completed(
     return progress.get()(results, label, total)
 
 
-def _numbered(function: Callable[..., Result], number: int, row: Any) -> tuple[int, Result]:
+def _numbered[Result](function: Callable[..., Result], number: int, row: Any) -> tuple[int, Result]:
     return number, function(*row)

@@ -1,7 +1,7 @@
 """Typed configuration, and methods made from their names and a user's parameter values."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -25,10 +25,7 @@ class Parameters(BaseModel):
         return type(self)(**given | dict(values))
 
 
-Method = TypeVar("Method", bound=Parameters)
-
-
-def configure(
+def configure[Method: Parameters](
     registry: Mapping[str, type[Method]], names: Sequence[str], values: Mapping[str, object]
 ) -> dict[str, Method]:
     """`beta` sets that parameter of every method that has it; `latent.beta` of that method."""
@@ -37,7 +34,7 @@ def configure(
     return {name: with_values(name, method, values) for name, method in methods.items()}
 
 
-def by_name(registry: Mapping[str, type[Method]], name: str) -> Method:
+def by_name[Method: Parameters](registry: Mapping[str, type[Method]], name: str) -> Method:
     if name not in registry:
         raise InputError(f"{name!r} is not a method here; choose from {', '.join(registry)}")
     return registry[name]()
@@ -57,7 +54,9 @@ def check_keys(methods: Iterable[tuple[str, Parameters]], keys: Iterable[str]) -
             raise InputError(f"{key!r} is not a parameter here; {advice}")
 
 
-def with_values(name: str, method: Method, values: Mapping[str, object]) -> Method:
+def with_values[Method: Parameters](
+    name: str, method: Method, values: Mapping[str, object]
+) -> Method:
     """The method with those of the values that are meant for it."""
     chosen = {field: values[key] for key, field in keys_of(name, method).items() if key in values}
     try:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from recsys.core.arrays import FloatArray, Floats, Ints, Singles
+from recsys.core.arrays import Floats, Ints, Singles
 from recsys.core.topk import top_indices
 
 _TINY = 1e-9
@@ -17,7 +17,7 @@ _DENSE_ADVANTAGE = 200
 _MAX_DENSE_TERMS = 256
 
 
-def normalize(vectors: FloatArray, tiny: float = _TINY) -> FloatArray:
+def normalize[Array: (Floats, Singles)](vectors: Array, tiny: float = _TINY) -> Array:
     """Rows at unit length; one that is shorter than `tiny` is rounding error, and becomes zero.
 
     Not scikit-learn's, whose import alone would make a small `link` a third slower.

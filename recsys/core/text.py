@@ -75,7 +75,7 @@ class Tokens:
         documents, terms, pairs = self._pairs()
         return self._counted(documents, terms, len(pairs))
 
-    def bigrams(self) -> "Tokens":
+    def bigrams(self) -> Tokens:
         """Each two words in a row as one term."""
         documents, terms, pairs = self._pairs()
         first, second = np.divmod(pairs, max(len(self.vocabulary), 1))

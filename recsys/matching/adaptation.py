@@ -96,7 +96,7 @@ def _logistic_weights(design: Floats, labels: Mask, offsets: Floats) -> Floats:
 
     def loss(weights: Floats) -> float:
         log_odds = offsets + design @ weights
-        return (np.logaddexp(0, log_odds) - labels * log_odds).sum() + weights @ weights / 2
+        return float((np.logaddexp(0, log_odds) - labels * log_odds).sum() + weights @ weights / 2)
 
     weights = np.zeros(design.shape[1])
     for _ in range(_STEPS):

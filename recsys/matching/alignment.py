@@ -83,7 +83,7 @@ def cells(matrix: sparse.csr_array, rows: Ints, columns: NDArray[Any]) -> Floats
 
 
 def within(texts: NDArray[Any], parts: NDArray[Any]) -> Mask:
-    return np.fromiter(map(contains, texts, parts), bool, len(texts))
+    return np.fromiter(map(contains, texts, parts, strict=True), bool, len(texts))
 
 
 def _like_words(

@@ -102,7 +102,7 @@ class Candidates:
             config,
         )
 
-    def __getitem__(self, kept: Mask) -> "Candidates":
+    def __getitem__(self, kept: Mask) -> Candidates:
         return replace(
             self,
             pairs=self.pairs[kept],

@@ -43,7 +43,9 @@ class Listings:
         for name in ("brand", "model"):
             table[name] = table[name].mask(table[name].str.fullmatch(_PLACEHOLDER), "")
         described = (members[name].tolist() for name in ("options", "size", "colour"))
-        members["values"] = pd.Series(list(map(option_values, *described)), dtype=object)
+        members["values"] = pd.Series(
+            list(map(option_values, *described, strict=True)), dtype=object
+        )
         options: list[dict[str, None]] = [{} for _ in range(len(table))]
         for listing, values in zip(members["listing"].tolist(), members["values"], strict=True):
             options[listing].update(dict.fromkeys(values))
@@ -71,7 +73,7 @@ class Listings:
         logs = np.log(np.where(prices > 0, prices, np.nan))
         return logs[pairs.rows] - logs[pairs.columns]
 
-    def with_parts(self, pairs: Pairs) -> tuple["Listings", Pairs]:
+    def with_parts(self, pairs: Pairs) -> tuple[Listings, Pairs]:
         """Where one listing names some of the other's variants, the pair is with those alone.
 
         So "Tee" in black and red meets "Tee, Black" and "Tee, Red" as two listings.

@@ -45,7 +45,7 @@ class Matches:
         """The reason for each pair that is `same` or `unsure`; empty for any other."""
         return np.append(self.reasons, "")[self._places(rows, columns)]
 
-    def among(self, left: Catalogue, right: Catalogue) -> "Matches":
+    def among(self, left: Catalogue, right: Catalogue) -> Matches:
         """The same verdicts, for parts of the two shops."""
         rows, columns = left.rows_of(self.left.ids), right.rows_of(self.right.ids)
         pairs = Pairs(rows[self.pairs.rows], columns[self.pairs.columns], self.pairs.scores)

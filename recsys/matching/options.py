@@ -22,7 +22,7 @@ class Option(NamedTuple):
     def detail(self) -> int:
         return len(self.words) + len(self.quantities)
 
-    def covers(self, other: "Option") -> bool:
+    def covers(self, other: Option) -> bool:
         return other.words <= self.words and all(
             any(map(quantity.equals, self.quantities)) for quantity in other.quantities
         )

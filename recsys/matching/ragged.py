@@ -38,7 +38,7 @@ def group_max(groups: Ints, values: NDArray[Any], count: int, least: float = 0) 
 
 def best_competitor(groups: Ints, others: Ints, scores: Floats, least: float = 0) -> Floats:
     """For each pair, the highest score in its group among the pairs with another of `others`."""
-    count = groups.max(initial=0) + 1
+    count = int(groups.max(initial=0)) + 1
     best = group_max(groups, scores, count, least)[groups]
     leader = np.full(count, -1)
     leader[groups[scores == best]] = others[scores == best]

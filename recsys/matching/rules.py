@@ -56,7 +56,7 @@ def objections(
         stated = np.asarray(values != "")
         asked = asked & stated[pairs.rows] & stated[pairs.columns]
         texts = (values.take(end[asked]).tolist() for end in ends)
-        found[asked] = list(map(differ, *texts))
+        found[asked] = list(map(differ, *texts, strict=True))
         return found
 
     lacked, one_model = lacked_keywords(candidates.alignment), _either(sides("code_stated"))

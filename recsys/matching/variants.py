@@ -102,8 +102,9 @@ def _variants_of(shop: Catalogue, starts: Ints, products: Ints) -> dict[int, _Pr
         sizes,
         colours,
         table["price"].to_numpy(float, na_value=0).tolist(),
-        map(option_values, table["options"].tolist(), sizes, colours),
+        map(option_values, table["options"].tolist(), sizes, colours, strict=True),
         shop.products["title"].take(products[owners]).tolist(),
+        strict=True,
     )
     counts = zip(products.tolist(), np.diff(starts)[products].tolist(), strict=True)
     return {row: _Product(list(islice(variants, count))) for row, count in counts}

@@ -47,7 +47,7 @@ class Popularity(FixedQuota, PerProductRecommender):
     def _draw(self, rng: np.random.Generator, targets: Catalogue, quotas: Ints) -> Pairs:
         """The pool in random order, then the rest by popularity."""
         rho = popularity(targets)
-        leaders = top_indices(rho, max(self.pool, quotas.max()))
+        leaders = top_indices(rho, int(quotas.max(initial=self.pool)))
         scores = np.tile(rho[leaders], (len(quotas), 1))
         pool = scores[:, : min(self.pool, np.count_nonzero(rho))]
         pool[:] = rho.max() + rng.random(pool.shape)

@@ -111,7 +111,7 @@ def _differ(first: object, second: object) -> bool:
     """By their pickles, since `==` cannot compare arrays or models."""
     try:
         return first is not second and cloudpickle.dumps(first) != cloudpickle.dumps(second)
-    except (TypeError, PicklingError):  # a lock or a connection, which a new object opens again
+    except TypeError, PicklingError:  # a lock or a connection, which a new object opens again
         return False
 
 

@@ -44,7 +44,7 @@ class ItemToItem:
         trend = np.divide(demand, usual / usual.sum(), out=np.ones(len(usual)), where=usual > 0)
         boost = trend**score.trend if score.trend else None
         if self.offered is not None:
-            boost = self.offered * (1.0 if boost is None else boost)
+            boost = np.where(self.offered, 1.0 if boost is None else boost, 0.0)
         if not score.order and self.clicks is None and self.relation is None:
             return score.top_pairs(orders, top, boost)
 

@@ -78,9 +78,10 @@ def _product_rows(orders: Orders, shop: Catalogue) -> Ints:
 
     def fit(code: str) -> tuple[int, bool, int]:
         rows = by_code[code]
+        found = int((rows >= 0).sum())
         agreeing = (rows >= 0) & (rows == by_title)
-        is_named = orders.item_header.lower().endswith(code) and (rows >= 0).sum() * 2 >= most
-        return agreeing.sum(), is_named, (rows >= 0).sum()
+        is_named = orders.item_header.lower().endswith(code) and found * 2 >= most
+        return int(agreeing.sum()), bool(is_named), found
 
     most = max((rows >= 0).sum() for rows in by_code.values())
     is_number = np.asarray(orders.items.str.fullmatch(SHORT_NUMBER))

@@ -55,7 +55,7 @@ def classify(
     with workers(jobs):
         typed = product_types.classify(shops, open_encoder(encoder, jobs), corrections)
     listed = [shop.products.assign(shop=shop.name)[["shop", "id", "title"]] for shop in shops]
-    table = pd.concat(map(pd.DataFrame.join, listed, typed), ignore_index=True)
+    table = pd.concat(map(pd.DataFrame.join, listed, typed, strict=True), ignore_index=True)
     if unknown := (table["type"] == product_types.UNKNOWN).sum():
         logger.warning("Products whose type could not be told: %s", f"{unknown:,}")
     if path:

@@ -82,7 +82,7 @@ def _fitting(
         return rows[fits]
     # Without saved titles: the rows were once proposed as pairs, so most should still look it.
     enough = len(rows) >= _MIN_UNTITLED or (rows["verdict"] == ACCEPT).any()
-    return rows[fits & (enough and sum(map(_overlap, *titles)) > len(group) / 2)]
+    return rows[fits & (enough and sum(map(_overlap, *titles, strict=True)) > len(group) / 2)]
 
 
 def _last_word(verdicts: pd.DataFrame) -> pd.DataFrame:

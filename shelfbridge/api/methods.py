@@ -7,7 +7,7 @@ from pathlib import Path
 import cloudpickle
 
 from dataset.errors import InputError
-from recsys.core.parameters import Method, by_name, check_keys, with_values
+from recsys.core.parameters import Parameters, by_name, check_keys, with_values
 from recsys.core.recommender import Recommender
 from recsys.methods import RECOMMENDERS
 from recsys.methods.custom import Custom, Scorer
@@ -26,7 +26,7 @@ def recommender_of(
     return named[0], with_values(*named, values)
 
 
-def named_method(
+def named_method[Method: Parameters](
     registry: Mapping[str, type[Method]], method: MethodLike
 ) -> tuple[str, Method | Recommender]:
     if isinstance(method, str):

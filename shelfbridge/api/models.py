@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 from zipfile import BadZipFile
 
 from dataset.catalogue import Catalogue
@@ -16,10 +15,8 @@ from shelfbridge.api.sources import PathLike
 from shelfbridge.defaults import DEFAULT_ENCODER, DEFAULT_METHOD, ENCODER_VARIABLE
 from shelfbridge.encoding.encoder import CachedEncoder
 
-Method = TypeVar("Method", bound=Parameters)
 
-
-def with_models(
+def with_models[Method: Parameters](
     methods: Mapping[str, Method],
     encoder: str | None,
     ranker: PathLike | None,

@@ -111,7 +111,7 @@ class Shops:
         return list(map(linked, range(len(rivals))))
 
     def _ranges(self) -> list[Range]:
-        return list(map(Range, self.published, self.attributes, self.selected))
+        return list(map(Range, self.published, self.attributes, self.selected, strict=True))
 
     def _read(self) -> None:
         """Before any stage starts, so that a fault in a file is reported at once."""

@@ -155,7 +155,7 @@ def _stored(shop: str, db: Location) -> LoadedSource:
         raise InputError(f"{shop} is not a file, and {error}") from error
 
 
-def open_store(db: Location) -> "Store":
+def open_store(db: Location) -> Store:
     from dataset.store import Store  # two files need no database, nor the time to import one
 
     return Store(db)

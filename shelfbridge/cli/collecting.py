@@ -193,7 +193,7 @@ def changes(
         show(_briefly(table.sort_values("date", ascending=False, kind="stable")))
 
 
-def _briefly(events: "pd.DataFrame") -> "pd.DataFrame":
+def _briefly(events: pd.DataFrame) -> pd.DataFrame:
     """The columns that fit a terminal, without the optional ones that are empty."""
     names = ["shop", "date", "id", "title", "options", "change", "old_price", "new_price"]
     names += ["relative_change", "our_price", "undercut"]
@@ -201,7 +201,7 @@ def _briefly(events: "pd.DataFrame") -> "pd.DataFrame":
     return shown if shown["options"].any() else shown.drop(columns="options")
 
 
-def _show_examples(changed: "pd.DataFrame") -> None:
+def _show_examples(changed: pd.DataFrame) -> None:
     examples = changed.groupby(["shop", "change"]).head(_EXAMPLES)
     print()
     show(_briefly(examples).drop(columns=["date", "relative_change"]))
@@ -209,7 +209,7 @@ def _show_examples(changed: "pd.DataFrame") -> None:
         print(f"… and {len(changed) - len(examples):,} more; --changes lists them")
 
 
-def _describe(shops: "pd.DataFrame", categories: "pd.DataFrame") -> None:
+def _describe(shops: pd.DataFrame, categories: pd.DataFrame) -> None:
     for shop in shops.to_dict("records"):
         held = [
             "products",

@@ -16,7 +16,7 @@ MAX_ROWS = 50
 _PIPE_WIDTH = 240
 
 
-def show(table: "pd.DataFrame", out: Path | None = None, max_rows: int = MAX_ROWS) -> None:
+def show(table: pd.DataFrame, out: Path | None = None, max_rows: int = MAX_ROWS) -> None:
     """Say where the table was written or, if it was not, print its first rows."""
     if out:
         print(f"Wrote {len(table):,} {'row' if len(table) == 1 else 'rows'} to {out}")

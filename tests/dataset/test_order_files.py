@@ -221,12 +221,12 @@ def test_etsy_items_are_listings_whatever_they_are_called_and_its_dates_are_mont
 @pytest.mark.parametrize("header", ["item_id", "Item #"])
 @pytest.mark.parametrize("lines", [range(501, 507), [1, 2, 1, 2, 1, 2]], ids=["serial", "position"])
 def test_a_lines_number_is_not_its_product(header, lines):
-    rows = map("{},{},{}".format, "112233", lines, "ABBCCA")
+    rows = map("{},{},{}".format, "112233", lines, "ABBCCA", strict=False)
     assert baskets(file(f"order_id,{header},product_id", *rows)) == ["A B", "A C", "B C"]
 
 
 def test_item_ids_stay_the_items_if_they_do_not_number_lines():
-    rows = map("{},{},{}".format, "112233", "122331", "ABBCCA")
+    rows = map("{},{},{}".format, "112233", "122331", "ABBCCA", strict=False)
     assert baskets(file("order_id,item_id,sku", *rows)) == ["1 2", "1 3", "2 3"]
 
 

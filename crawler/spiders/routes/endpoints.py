@@ -34,7 +34,7 @@ class Platform(ABC):
     id_key: str
     """The key of a record that holds the product's id."""
     optional_columns: frozenset[str]
-    all_products: "ProductsEndpoint"
+    all_products: ProductsEndpoint
 
     def __init__(self, session: Session) -> None:
         self._session, self._state = session, session.state

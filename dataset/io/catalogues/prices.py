@@ -75,5 +75,5 @@ def _day(is_day_first: bool, text: str) -> date | None:
             return date.fromisoformat(text[:10])
         is_day_first &= not text[:4].isdecimal()
         return parser.parse(text, dayfirst=is_day_first, ignoretz=True).date()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError("is not a date") from None

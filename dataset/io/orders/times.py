@@ -174,6 +174,6 @@ def _plain_date(text: str) -> float:
     without_zone = re.sub(r" [A-Z]{2,3}T\b", "", text)
     try:
         found = {parser.parse(without_zone, default=default).date() for default in defaults}
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return np.nan
     return found.pop().toordinal() - _EPOCH if len(found) == 1 else np.nan

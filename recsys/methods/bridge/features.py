@@ -134,7 +134,9 @@ def _pair_features(ours: Side, theirs: Side, scores: Scores, rows: Ints, columns
         "kNN popularity": centred_log(_text_neighbors(scores) @ theirs.cross_brand_degrees),
         "density of their shop": local_density(scores["context"]),
     }
-    return features | {name: np.broadcast_to(node, ours.size)[rows] for name, node in nodes.items()}
+    for name, node in nodes.items():
+        features[name] = np.full(ours.size, node, np.float32)[rows]
+    return features
 
 
 def _text_neighbors(scores: Scores) -> sparse.csr_array:

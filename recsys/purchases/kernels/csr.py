@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -16,11 +16,9 @@ from recsys.core.parallel import parallel_map
 MAX_ENTRIES = 500_000_000
 
 Array = NDArray[Any]
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiled on first use and kept on disk. Sums may be reordered, so that they vectorise."""
     jit = numba.njit(nogil=True, error_model="numpy", fastmath={"reassoc"})(function)
     with suppress(RuntimeError):  # neither the installation nor the home folder can be written
@@ -36,12 +34,14 @@ class Csr(NamedTuple):
     data: Array
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array) -> "Csr":
+    def of(cls, matrix: sparse.csr_array) -> Csr:
         indptr, indices = (i.astype(np.int32, copy=False) for i in (matrix.indptr, matrix.indices))
         return cls(indptr.view(np.uint32), indices.view(np.uint32), matrix.data)
 
 
-def map_blocks(function: Callable[..., Result], rows: int, *arguments: object) -> list[Result]:
+def map_blocks[Result](
+    function: Callable[..., Result], rows: int, *arguments: object
+) -> list[Result]:
     """`function(*arguments, start, stop)` for each block of rows, whatever the number of jobs."""
     step = min(max(rows // 32, 64), 4096)
     task = partial(function, *arguments)

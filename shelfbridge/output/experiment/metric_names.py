@@ -17,7 +17,7 @@ METRIC_LABELS = {
 }
 
 
-def against_the_best(table: "pd.DataFrame", metric: str) -> dict[str, str]:
+def against_the_best(table: pd.DataFrame, metric: str) -> dict[str, str]:
     """For each method that was tested: how far it is behind the best, and the p-value."""
     rows = table.dropna(subset=f"{metric}_p")
     gaps = rows[metric].max() - rows[metric]

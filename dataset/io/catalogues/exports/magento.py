@@ -62,7 +62,7 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
     typed = conversion.typed_columns(table, day, leave=["categories", "related"])
     if "short_description" in table:
         short, long = (conversion.free_text(table, c) for c in ("short_description", "description"))
-        both = map(describe, short.to_pylist(), long.to_pylist())
+        both = map(describe, short.to_pylist(), long.to_pylist(), strict=True)
         typed["description"] = pa.chunked_array([list(both)], cells.TEXT)
     if "categories" in table:
         paths = table.parsed("categories", _paths, cells.TEXT_LIST)

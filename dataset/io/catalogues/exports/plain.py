@@ -180,6 +180,6 @@ def _variant_records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
     for row, cell in zip(rows.to_pylist(), column.take(rows).to_pylist(), strict=True):
         try:
             items = json.loads(cell, parse_int=str) if isinstance(cell, str) else cell
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise table.error(row, "variants is not a whole JSON list") from None
         yield from ((row, item) for item in items if isinstance(item, dict))

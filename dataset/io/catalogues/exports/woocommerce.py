@@ -104,7 +104,9 @@ def read(table: Table, day: date) -> tuple[Table, Columns]:
             conversion.free_text(table, name).to_pylist()
             for name in ("short_description", "description")
         )
-        typed["description"] = pa.chunked_array([list(map(describe, *both))], cells.TEXT)
+        typed["description"] = pa.chunked_array(
+            [list(map(describe, *both, strict=True))], cells.TEXT
+        )
     if "categories" in table:
         paths = table.parsed("categories", items_in, cells.TEXT_LIST)
         typed["categories"] = category_lists(table, paths)
