@@ -26,6 +26,7 @@ from crawler.pages.notices import is_maintenance_page, is_soft_404
 from crawler.pages.urls import page_key
 from crawler.state import CrawlState
 from dataset.product import Product
+from dataset.shallow_json import ShallowDecoder
 from dataset.store import RunState
 
 _REASONS: dict[type[Exception], str] = {
@@ -191,7 +192,7 @@ class Session:
 
 def parsed_json(response: Response) -> Any:
     try:
-        return json.loads(response.body, strict=False)
+        return json.loads(response.body, cls=ShallowDecoder, strict=False)
     except (ValueError, RecursionError) as error:
         raise Dropped("not JSON", status=response.status) from error
 

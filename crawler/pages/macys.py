@@ -28,6 +28,7 @@ from crawler.pages.structured_data import (
 from crawler.pages.variants import variant_fields
 from dataset.platforms.fields import dig
 from dataset.product import ALSO_SHOPPED, CATEGORY_SEPARATOR, Product
+from dataset.shallow_json import ShallowDecoder
 
 _ALSO_SHOPPED_ZONE = re.compile(r"~zPDP_ZONE_A~.*?~zPos(\d+)")
 _STATE = re.compile(r"__INITIAL_STATE__\s*=\s*(\{.*)", re.DOTALL)
@@ -91,7 +92,9 @@ def _initial_state(script: str) -> Any:
     """It is JavaScript, not JSON: it holds a bare `undefined`."""
     with suppress(ValueError, RecursionError):
         if assignment := _STATE.search(script):
-            return chompjs.parse_js_object(assignment[1], loader_kwargs={"strict": False})
+            return chompjs.parse_js_object(
+                assignment[1], loader_kwargs={"cls": ShallowDecoder, "strict": False}
+            )
     return None
 
 

@@ -11,6 +11,7 @@ import json_repair
 from crawler.pages.dom import Node, Page, ancestors, attribute, lines
 from dataset.normalize.text import plain_lines, unescaped
 from dataset.platforms.fields import dig, each
+from dataset.shallow_json import ShallowDecoder
 
 Item = dict[str, Any]
 
@@ -116,7 +117,7 @@ def _value(node: Node, properties: list[str]) -> str:
 def json_values(source: str) -> list[Any]:
     """The objects and arrays in JSON that may have debris around it, or mistakes in it."""
     with suppress(ValueError, RecursionError):
-        return [json.loads(source, strict=False)]
+        return [json.loads(source, cls=ShallowDecoder, strict=False)]
     source = _WRAPPING.sub("", source if '"' in source else unescaped(source))
     with suppress(ValueError, RecursionError):
         return list(each(json_repair.loads(source[:_MAX_REPAIRED], skip_json_loads=True)))

@@ -96,7 +96,8 @@ def test_json_ld_with_references_variants_and_a_second_block():
     ],
 )
 def test_spoilt_json_ld_is_read_and_a_hopeless_block_costs_only_itself(spoil):
-    found = read(ld('{"@type": ') + ld("[" * 5000) + ld(spoil(json.dumps(STOOL))))
+    hopeless = ld('{"@type": ') + ld("[" * 5000) + ld("[" * 5000 + "]" * 5000)
+    found = read(hopeless + ld(spoil(json.dumps(STOOL))))
     assert (found.id, found.title, found.price) == ("S-1", "Oak Stool", 49)
 
 

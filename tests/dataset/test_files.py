@@ -90,7 +90,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ("a.json", '[{"id": 1, "title": "a"},\n{"id": "", "title": "b"}]', "record 2 from line 1"),
         ("a.json", '{"products": []}', "holds no products"),
         ("a.json", '[\n{"id": 1,\n"title" "a"}]', "line 3: not valid JSON"),
-        ("a.json", "[" * 5000 + "]" * 5000, "nested too deeply"),
+        pytest.param("a.json", "[" * 5000 + "]" * 5000, "nested too deeply", id="deep list"),
+        pytest.param(
+            "a.json", '{"data":\n' * 2000 + "1" + "}" * 2000, "too deeply", id="deep data"
+        ),
         ("a.json", "{'asin': open('ran', 'w')}", "line 1: not valid JSON"),
         ("a.json", '{"asin": "B1", "reviewerID": "A1"}', "no 'title' column"),
         ("a.jsonl", '{"id": 1, "title": ["Mug", "Cup"]}', "title is a list"),

@@ -1,7 +1,6 @@
 """JSON lines, JSON documents, and the Python literals of Amazon's 2014 metadata."""
 
 import ast
-import json
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -11,6 +10,7 @@ from dataset.errors import InputError
 from dataset.io.formats.records import Record
 from dataset.io.headers import TableSpec
 from dataset.io.input_file import InputFile
+from dataset.shallow_json import ShallowDecoder
 
 MAX_LITERAL_CHARACTERS = 1_000_000
 _WRAPPER_NAMES = "products product items data records results rows orders catalog catalogue"
@@ -19,7 +19,7 @@ _BETWEEN_VALUES = re.compile(r"(?:\s|(?:```|//|#).*|\x1a)*")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"' "|" r"'(?:[^'\\]++|\\.)*+'")
 _NOTES = ("```", "#", "//", "\x1a")
 # Numbers keep their spelling, so that the ids 1E5 and 1.10 survive.
-_DECODER = json.JSONDecoder(
+_DECODER = ShallowDecoder(
     parse_int=str,
     parse_float=lambda number: number.removesuffix(".0"),
     parse_constant=lambda name: None if name == "NaN" else name,

@@ -31,6 +31,7 @@ from dataset.io.headers import TableSpec
 from dataset.io.table import Table
 from dataset.normalize.options import variant_with
 from dataset.platforms.fields import text
+from dataset.shallow_json import ShallowDecoder
 from dataset.variants import first_filled, nested, with_replaced_variants
 
 _OPTIONS = {"colour": "Colour", "size": "Size"}
@@ -179,7 +180,11 @@ def _variant_records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
         rows = pc.indices_nonzero(pc.match_substring_regex(column, r'^\[\s*\{\s*"'))
     for row, cell in zip(rows.to_pylist(), column.take(rows).to_pylist(), strict=True):
         try:
-            items = json.loads(cell, parse_int=str) if isinstance(cell, str) else cell
+            items = (
+                json.loads(cell, cls=ShallowDecoder, parse_int=str)
+                if isinstance(cell, str)
+                else cell
+            )
         except ValueError, RecursionError:
             raise table.error(row, "variants is not a whole JSON list") from None
         yield from ((row, item) for item in items if isinstance(item, dict))
