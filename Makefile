@@ -5,21 +5,24 @@ READY := .venv/.ready
 PAGE_TOOLS := node_modules/.ready
 BENCHMARKS ?= commands methods report_size
 
+# uv compiles nothing, so without bytecode every process would compile pandas and SciPy again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install test wheels lint reproduce accuracy bench constraints
 
 install: $(READY)
 
 $(READY): pyproject.toml constraints.txt .python-version
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4
 
 # Whether every dependency has a wheel for each system. Ask about a newer Python with PYTHON_FOR=3.15.
 wheels: $(READY)
-	$(BIN)/python -m pip install --quiet uv
 	set -e; for system in linux macos windows; do \
 		MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: \
 			--python-version $(or $(PYTHON_FOR),$(PYTHON_VERSION)) --python-platform $$system > /dev/null; \

@@ -1,3 +1,4 @@
+import gc
 import os
 from uuid import uuid4
 
@@ -7,6 +8,10 @@ from sqlalchemy import make_url
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    gc.set_threshold(100_000)  # as the command does
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,8 @@ import pandas as pd
 import pytest
 
 from shelfbridge.demo.server import Reply
-from tests.support.commands import run
+from tests.support.forked import scrapy
 from tests.support.macys import FixtureShop
-from tests.support.places import ROOT
 from tests.support.shops import Shop, as_json, redirect, stored
 
 JEANS = "/shop/product/straight-jeans?ID=101"
@@ -115,7 +114,7 @@ def test_links_come_from_the_endpoint_where_robots_allows_it(shop):
 
 def test_requests_are_a_second_apart_by_default(shop):
     where = ["-a", f"base_url={shop.url}", "-a", f"categories={JACKETS}"]
-    run("scrapy", "crawl", "macys", *where, cwd=ROOT)
+    scrapy("crawl", "macys", *where)
     assert list(stored("macys").index) == ["102", "104"]
     assert min(gaps(shop)) > 0.7
 

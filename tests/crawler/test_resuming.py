@@ -15,6 +15,7 @@ import pytest
 from shelfbridge.demo.plain_site import plain_pages
 from shelfbridge.demo.server import Reply
 from tests.support.commands import BIN, until
+from tests.support.forked import running
 from tests.support.places import ROOT
 from tests.support.shops import Shop, in_turn, mug_path, mugs, stored
 
@@ -53,11 +54,10 @@ def test_faults_and_three_kills_leave_the_store_of_a_clean_crawl(route, tmp_path
         for outage in (0, 1.3, 0):
             shop.requests.clear()
             shop.share = 0.1
-            with subprocess.Popen([BIN / "scrapy", *shop.command(*QUICK)], cwd=ROOT) as crawl:
+            with running("scrapy", *shop.command(*QUICK), cwd=ROOT):
                 until(lambda: sum("/product/" in path for path in shop.paths) >= 15)
                 shop.share = 1
                 time.sleep(outage)
-                crawl.kill()
         shop.share = 0.1
         saved = {url.removeprefix(shop.url) for url in stored()["url"]}
         assert f"({len(saved)} of them before an interruption)" in shop.crawl(*QUICK)

@@ -9,7 +9,7 @@ import pytest
 import shelfbridge
 from shelfbridge.demo.server import Reply
 from tests.support.commands import error_of, succeeds
-from tests.support.quick_scrapy import scrapy
+from tests.support.forked import scrapy
 from tests.support.shops import (
     Shop,
     mug_pages,

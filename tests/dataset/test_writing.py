@@ -3,7 +3,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,20 +14,23 @@ from tests.support.catalogues import catalogue
 from tests.support.products import products_with_variants
 
 
-@pytest.mark.parametrize("suffix", [*WRITERS, ".csv.gz", ".parquet.gz", ".xlsx.gz"])
 @settings(max_examples=20)
-@given(products=products_with_variants(), by_variant=st.booleans())
-def test_what_is_written_reads_back(suffix, products, by_variant):
+@given(
+    products=products_with_variants(),
+    by_variant=st.booleans(),
+    compressed=st.sampled_from([".csv.gz", ".parquet.gz", ".xlsx.gz"]),
+)
+def test_what_is_written_reads_back(products, by_variant, compressed):
     shop = Catalogue.from_products("shop", products)
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"shop{suffix}")
-        write_table(shop.to_variant_frame() if by_variant else shop.to_frame(), path)
-        read_back = read_catalogue(path)
-    # A workbook keeps 16 digits of a number.
-    rtol = 1e-15 if ".xlsx" in suffix else 0
-    pd.testing.assert_frame_equal(
-        read_back.to_variant_frame(), shop.to_variant_frame(), rtol=rtol, atol=0
-    )
+    variants = shop.to_variant_frame()
+    table = variants if by_variant else shop.to_frame()
+    for suffix in (*WRITERS, compressed):
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"shop{suffix}")
+            write_table(table, path)
+            read_back = read_catalogue(path).to_variant_frame()
+        rtol = 1e-15 if ".xlsx" in suffix else 0  # a workbook keeps 16 digits of a number
+        pd.testing.assert_frame_equal(read_back, variants, rtol=rtol, atol=0, obj=suffix)
 
 
 @given(st.lists(st.text("a|\\"), min_size=1))

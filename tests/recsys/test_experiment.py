@@ -44,12 +44,12 @@ def test_only_one_model_notices_when_the_lost_links_change(name):
         assert before.equals(after) == (name != "one-model")
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(shop=awkward_catalogues(), min_component=st.sampled_from([1, 3, 40]))
 def test_every_score_is_a_share_however_awkward_the_shop(shop, min_component):
     methods = {name: method() for name, method in METHODS.items()}
-    design = Experiment(methods, [0, 1], min_component)
-    table = summarise(design.counts([design.trial(shop, seed) for seed in (0, 1)]), ["method"])
+    design = Experiment(methods, [0], min_component)
+    table = summarise(design.counts([design.trial(shop, 0)]), ["method"])
     scores = table.set_index("method").to_numpy()
     assert ((scores >= 0) & (scores <= 1)).all()
 

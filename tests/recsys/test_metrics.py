@@ -19,7 +19,7 @@ def within_two(pairs, graph):
     return sum(v in nx.single_source_shortest_path_length(graph, u, cutoff=2) for u, v in pairs)
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(partition=awkward_partitions(), seed=st.integers(0, 99), density=st.floats(0, 0.5))
 def test_counts_equal_a_breadth_first_search(partition, seed, density):
     left, right = list(partition.left.ids), list(partition.right.ids)

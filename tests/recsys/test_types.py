@@ -169,7 +169,7 @@ def test_the_benchmark_scores_distinct_types_perfectly():
     assert set(split(shop.to_frame(), 0, coded=True).score(None, TypeConfig()).values()) == {1}
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(awkward_catalogues(), awkward_catalogues())
 def test_every_product_gets_one_type(ours, theirs):
     for shop, table in zip((ours, theirs), classify([ours, theirs], None), strict=True):

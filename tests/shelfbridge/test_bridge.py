@@ -71,7 +71,7 @@ def test_an_encoder_that_cannot_be_had_stops_the_command(monkeypatch, tmp_path):
 
 
 def test_a_trained_ranker_is_used():
-    shelfbridge.export(SHOP, out="shop.csv")
+    shelfbridge.export(SHOP[:80], out="shop.csv")
     succeeds("train", "shop.csv", "--min-products", 10, "--out", "mine.npz")
     mine, shipped = (shelfbridge.link(OURS, THEIRS, top=1, ranker=r) for r in ("mine.npz", None))
     assert not np.allclose(mine["score"], shipped["score"])

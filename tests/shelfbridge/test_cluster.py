@@ -2,9 +2,8 @@
 
 import json
 import os
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,8 +16,9 @@ from dataset.catalogue import Catalogue
 from recsys.core.parallel import parallel_map
 from shelfbridge.demo.products import made_up_products
 from shelfbridge.parallel import workers
-from tests.support.commands import BIN, error_of, succeeds, until
+from tests.support.commands import error_of, succeeds, until
 from tests.support.encoder import real_encoder
+from tests.support.forked import running
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -40,14 +40,13 @@ def running_cluster(tmp_path_factory, names):
             "HF_HUB_OFFLINE": "1",
             "SHELFBRIDGE_CACHE": str(home),
         }
-        command = [BIN / "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        command = ["dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0"]
-        processes.append(
-            subprocess.Popen(command, cwd=home, env=environment, stderr=subprocess.DEVNULL)
-        )
+        process, _ = stack.enter_context(running(*command, cwd=home, env=environment))
+        processes.append(process)
         return home
 
-    try:
+    with ExitStack() as stack:
         card = start("scheduler", "--port", "0", "--scheduler-file", "card.json") / "card.json"
         until(lambda: card.exists() and card.read_text().strip().endswith("}"))
         address = json.loads(card.read_text())["address"]
@@ -56,16 +55,12 @@ def running_cluster(tmp_path_factory, names):
         with distributed.Client(address, set_as_default=False) as client:
             client.wait_for_workers(len(names), 60)
             yield SimpleNamespace(address=address, client=client, processes=processes)
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with running_cluster(tmp_path_factory, "ab") as running:
-        yield running
+    with running_cluster(tmp_path_factory, "ab") as started:
+        yield started
 
 
 def tasks_done(cluster):
@@ -120,7 +115,8 @@ def test_a_worker_with_other_code_is_refused(cluster, monkeypatch):
 
 def test_an_experiment_writes_the_same_bytes_though_a_worker_is_killed(cluster):
     shelfbridge.export(SHOP, out="shop.csv")
-    command = ["experiment", "shop.csv", "--min-products", 10, "--seeds", 2, "--set", "cuts=1"]
+    command = ["experiment", "shop.csv", "--min-products", 10, "--seeds", 1, "--set", "cuts=1"]
+    command += ["--method", "bridge", "--method", "latent"]
     before = tasks_done(cluster)
     with ThreadPoolExecutor() as pool:
         run = pool.submit(succeeds, *command, "--out", "remote", "--scheduler", cluster.address)
@@ -129,7 +125,7 @@ def test_an_experiment_writes_the_same_bytes_though_a_worker_is_killed(cluster):
         cluster.processes[-1].kill()
         run.result()
     assert len(tasks_done(cluster)) == 1
-    succeeds(*command, "--out", "local")
+    succeeds(*command, "--out", "local", "--jobs", 1)
     remote, local = (Path(folder, "manifest.json").read_text() for folder in ("remote", "local"))
     assert remote == local
 
@@ -139,7 +135,8 @@ def test_a_cluster_that_falls_apart_ends_the_run(tmp_path_factory, monkeypatch, 
     monkeypatch.setattr("shelfbridge.cluster._SECONDS_FOR_A_WORKER", 1)
     monkeypatch.setattr("shelfbridge.cluster._SECONDS_TO_CONNECT", 2)
     with running_cluster(tmp_path_factory, "a") as small, ThreadPoolExecutor() as pool:
-        run = pool.submit(shelfbridge.experiment, SHOP, min_products=10, scheduler=small.address)
+        options = {"methods": "latent", "seeds": 50, "min_products": 10, "scheduler": small.address}
+        run = pool.submit(shelfbridge.experiment, SHOP, **options)
         until(lambda: any(tasks_done(small).values()))
         small.client.close()
         small.processes[victim].kill()

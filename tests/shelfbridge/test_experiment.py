@@ -13,7 +13,7 @@ from shelfbridge.defaults import cache_folder
 from shelfbridge.demo.macys_site import site_pages
 from shelfbridge.demo.products import made_up_products
 from shelfbridge.demo.server import serving, static_site
-from tests.support.commands import succeeds
+from tests.support.commands import run, succeeds
 from tests.support.places import real_data
 
 PRODUCTS = made_up_products(per_category=70)
@@ -35,7 +35,8 @@ def test_crawl_build_experiment():
     )
 
     succeeds("build", "demo", "--out", "graphs", "--min-products", 70)
-    succeeds("experiment", "graphs", "--out", "results", "--seeds", 2, "--note", "Made up.")
+    options = ["--seeds", 2, "--set", "cuts=0", "--note", "Made up."]
+    succeeds("experiment", "graphs", "--out", "results", *options)
     table = pd.read_csv("results/table.csv", index_col="method")
     assert list(table.index) == list(METHODS)
     assert list(table.columns[: len(METRICS)]) == METRICS
@@ -53,8 +54,9 @@ def test_crawl_build_experiment():
 def test_the_same_seed_gives_the_same_bytes_and_the_record_says_how():
     shelfbridge.export(TOPS, out="shop.csv")
     options = ["--min-products", 10, "--seeds", 1, "--set", "beta=0.5", "--set", "latent.beta=1"]
-    for folder in ("first", "second"):
-        succeeds("experiment", "shop.csv", "--out", folder, *options)
+    options += ["--set", "cuts=1", "--jobs", 1]
+    succeeds("experiment", "shop.csv", "--out", "first", *options)
+    run("shelfbridge", "experiment", "shop.csv", "--out", "second", *options, check=True)
     record = manifest("first")
     assert record == manifest("second")
     assert record["source_sha256"] == hashlib.sha256(Path("shop.csv").read_bytes()).hexdigest()
@@ -65,7 +67,9 @@ def test_the_same_seed_gives_the_same_bytes_and_the_record_says_how():
 def test_a_tiny_shop_without_text_and_with_hostile_names_gets_a_whole_result():
     name = "<img src=x> $\\oops$ | [a](b) 服"
     shop = pd.DataFrame({"id": ["a", "b"], "title": "", "brand": ["A", "B"], "related": ["b", "a"]})
-    table = shelfbridge.experiment(shop.assign(categories=[[name]] * 2), out="r", min_products=2)
+    table = shelfbridge.experiment(
+        shop.assign(categories=[[name]] * 2), out="r", min_products=2, jobs=1
+    )
     assert table.set_index("method").drop("one-model").notna().all(axis=None)
     assert "### \\<img src=x > \\$" in Path("r/table.md").read_text(encoding="utf-8")
 
@@ -101,5 +105,7 @@ def test_results_never_replace_the_dataset_they_come_from():
 
 def test_on_real_books_the_papers_order_holds():
     methods = ["latent", "neighborhood", "content"]
-    table = shelfbridge.experiment(real_data("graphs/books.jsonl.gz"), methods=methods, seeds=1)
+    table = shelfbridge.experiment(
+        real_data("graphs/books.jsonl.gz"), methods=methods, seeds=1, jobs=1
+    )
     assert list(table.sort_values("f1_2", ascending=False)["method"]) == methods

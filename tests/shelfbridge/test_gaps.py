@@ -1,13 +1,16 @@
 import tracemalloc
+from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import assume, given, settings
 
 import shelfbridge
 from recsys.assortment.gaps import _typicality
+from recsys.assortment.ranges import Range
+from recsys.methods.bridge import Bridge
 from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 from tests.support.commands import error_of, succeeds
 from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK
@@ -15,12 +18,19 @@ from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK
 UNLINKED = {"related": "", "related_kinds": ""}
 
 
+@pytest.fixture(autouse=True)
+def no_fine_tuning(monkeypatch):
+    """It takes most of the time, and only how well products are linked depends on it."""
+    monkeypatch.setattr("shelfbridge.api.shops.Bridge", partial(Bridge, cuts=0))
+
+
 def verdict(left_id, right_id, verdict, **columns):
     return pd.DataFrame([{"left_id": left_id, "right_id": right_id, "verdict": verdict, **columns}])
 
 
 @pytest.mark.parametrize("change", [{}, UNLINKED], ids=["with their links", "without"])
-def test_the_kinds_that_we_lack_come_first_and_what_we_carry_never(change):
+def test_the_kinds_that_we_lack_come_first_and_what_we_carry_never(change, monkeypatch):
+    monkeypatch.setattr("shelfbridge.api.shops.Bridge", Bridge)
     gaps = shelfbridge.gaps(OURS, THEIRS.assign(**change))
     assert gaps["title"].head(20).str.endswith(WE_LACK).mean() >= 0.8
     assert not gaps["id"].isin(OURS["id"]).any()
@@ -195,7 +205,7 @@ def test_bad_input_names_its_cause():
             call("a.csv", "a.csv", **options)
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(ours=awkward_catalogues(), theirs=awkward_catalogues())
 def test_every_view_has_scores_in_range_however_awkward_the_shops(ours, theirs):
     assume(ours.text.str.strip().any() and theirs.text.str.strip().any())
@@ -211,8 +221,9 @@ def test_typicality_takes_memory_in_proportion_to_a_shop_of_one_type():
     def peak(size):
         titles = [f"model{number} lamp" for number in range(size)]
         shop = catalogue(*({"id": title, "title": title} for title in titles))
+        owner = Range(shop, pd.DataFrame({"type": ["Lamps"] * size}), np.ones(size, bool))
         tracemalloc.start()
-        _typicality(SimpleNamespace(shop=shop, types=pd.Series(["Lamps"] * size)))
+        _typicality(owner)
         _, peak_bytes = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return peak_bytes

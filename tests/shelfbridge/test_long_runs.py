@@ -24,7 +24,8 @@ from shelfbridge.parallel import workers
 from tests.support.commands import BIN, succeeds, until
 
 SHOP = Catalogue.from_products("made up", made_up_products(per_category=60)).to_frame()
-EXPERIMENT = ["experiment", "shop.csv", "--min-products=10", "--seeds=2", "--set=cuts=1"]
+EXPERIMENT = ["experiment", "shop.csv", "--min-products=10", "--seeds=2", "--set=cuts=0"]
+EXPERIMENT += ["--method=bridge", "--method=latent"]
 LINK = ["link", "shop.csv", "shop.csv", "--set=tile_size=200"]
 needs_two_cores = pytest.mark.skipif(cpu_count() < 2, reason="one core runs everything in turn")
 
@@ -54,7 +55,7 @@ def test_an_interrupted_experiment_leaves_nothing_and_resumes(interruption):
     assert sorted(path.name for path in Path().iterdir()) == ["cache", "shop.csv"]
 
     kept = len(finished_trials())
-    assert "Resuming" not in succeeds(*EXPERIMENT, "--method=bridge", "--seeds=1").stderr
+    assert "Resuming" not in succeeds(*EXPERIMENT, "--seeds=1", "--jobs=1").stderr
     assert f"Resuming: {kept} of 10" in succeeds(*EXPERIMENT, "--out=results").stderr
     assert not finished_trials()
     if interruption == signal.SIGINT:

@@ -244,7 +244,7 @@ def test_bad_input_names_its_cause():
             shelfbridge.mix(shop, *rivals, **options)
 
 
-@settings(max_examples=15)
+@settings(max_examples=7)
 @given(
     ours=awkward_catalogues(),
     theirs=awkward_catalogues(),

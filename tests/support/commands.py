@@ -5,6 +5,8 @@ import sys
 import time
 from pathlib import Path
 
+from tests.support.forked import forked
+
 BIN = Path(sys.executable).parent
 
 
@@ -14,14 +16,14 @@ def run(program, *arguments, **options):
 
 
 def succeeds(*arguments):
-    done = run("shelfbridge", *arguments)
+    done = forked("shelfbridge", *arguments)
     assert done.returncode == 0, done.stderr
     return done
 
 
 def error_of(*arguments):
     """The one line with which a command fails."""
-    done = run("shelfbridge", *arguments)
+    done = forked("shelfbridge", *arguments)
     assert done.returncode == 1, done.stderr
     assert done.stderr.count("\n") == 1, done.stderr
     return done.stderr

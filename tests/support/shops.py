@@ -10,7 +10,7 @@ from dataset.product import Product
 from dataset.store import Store
 from shelfbridge.demo.plain_site import plain_pages
 from shelfbridge.demo.server import Reply, serving
-from tests.support.quick_scrapy import scrapy
+from tests.support.forked import scrapy
 
 
 class LoggedRequest(NamedTuple):
