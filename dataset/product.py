@@ -15,6 +15,7 @@ RELATED = "related"
 COMPLEMENTARY = "complementary"
 UPSELL = "upsell"
 CROSS_SELL = "cross_sell"
+BOUGHT_ONCE = "bought_together_once"
 
 _PURCHASE_KINDS = re.compile(r"bought|purchase|ordered|alsobuy|buytogether")
 _ADD_ON_KINDS = re.compile(

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from recsys.core.arrays import Floats, Mask
-from recsys.core.parameters import Parameters
+from recsys.core.arrays import Ints, Mask
+from recsys.core.main_products import Ends, MainProducts
 from recsys.core.similarity import paired_products
-from recsys.core.text import Tokens
+from recsys.core.titles import TitleRules, Titles, are_same
 from recsys.purchases.kernels.csr import Array
 from recsys.purchases.ranked_pairs import pairs_matrix
 
@@ -22,19 +22,19 @@ class ItemTypes:
 
     categories: pd.Series
     """The type among the shop's own, or empty."""
-    nouns: pd.Series
-    """The word of the title that seems to name the type, or empty."""
-    shares: Floats
-    """Of the titles with that word, how many it names the type of."""
-    titles: pd.Series
-    """Without colours and genders."""
+    titles: Titles
+
+    @property
+    def codes(self) -> Ints:
+        """A number for each category or else noun."""
+        return pd.factorize(self.categories.mask(self.categories == "", self.titles.nouns))[0]
 
     @property
     def is_unknown(self) -> Mask:
-        return ((self.categories == "") & (self.nouns == "")).to_numpy()
+        return ((self.categories == "") & (self.titles.nouns == "")).to_numpy()
 
 
-class RelationRules(Parameters):
+class RelationRules(TitleRules, MainProducts):
     """A complement is bought with the item significantly more often than expected.
 
     An accessory is a complement that follows the item, or is seldom bought without it. A
@@ -44,12 +44,11 @@ class RelationRules(Parameters):
 
     min_z_score: float = Field(3, ge=0, description="At which a count is significant")
     min_observed: int = Field(3, ge=1, description="Customers who bought a pair of complements")
+    min_add_on_buyers: int = Field(2, ge=1, description="Of a pair that a shop is to show")
     max_main_items: int = Field(2, ge=1, description="That an accessory is seldom bought without")
     min_buyers: int = Field(10, ge=1, description="Of each of two substitutes")
     min_cosine: float = Field(0.3, ge=0, le=1, description="Of two substitutes' complements")
     max_lead_gap: float = Field(0.3, ge=0, description="In how early two substitutes are bought")
-    min_noun_share: float = Field(0.7, ge=0, le=1, description="At which a title's noun is sure")
-    min_shared_words: int = Field(2, ge=1, description="Of look-alikes without sure nouns")
 
     def classify(self, pairs: pd.DataFrame, buyers: Array, types: ItemTypes | None) -> Array:
         """One of `RELATIONS` for each pair."""
@@ -80,26 +79,19 @@ class RelationRules(Parameters):
         accessory = complement & (follows | depends)
         return np.select([accessory, complement, substitute], RELATIONS[:3], RELATIONS[3])
 
+    def are_add_ons(
+        self, pairs: pd.DataFrame, ends: Ends, types: ItemTypes | None, prices: pd.Series
+    ) -> Mask:
+        """Which pairs that are no substitutes may stand on the item's page as its add-ons."""
+        observed, expected = pairs["observed"].to_numpy(), pairs["expected"].to_numpy()
+        together: Mask = (observed > expected) & (observed >= self.min_add_on_buyers)
+        if types is None:
+            return together
+        links = ends[0][together], ends[1][together]
+        return together & ~self.lead_to_main(ends, links, types.codes, prices)
+
     def _alike(self, types: ItemTypes, x: Array, y: Array) -> Mask:
-        """Of one category, if both have one. Else with one noun, or with much the same title.
-
-        "Jumbo Bag Toys" may be taken for a toy. So two such titles are alike if the surer of their
-        nouns is in both, or neither is sure.
-        """
-        items, texts = len(types.titles), pd.concat([types.titles, types.nouns])
-        words = Tokens.words(texts, stem=True, drop_stop_words=True).counts().sign()
-        titles, nouns = words[:items], words[items:]
-        is_surer = types.shares[x] > types.shares[y]
-        surer, other = np.where(is_surer, x, y), np.where(is_surer, y, x)
-        is_alike = paired_products(nouns, titles, surer, other) > 0
-        is_alike |= types.shares[surer] < self.min_noun_share
-        is_alike &= paired_products(titles, titles, x, y) >= self.min_shared_words
+        """Of one category if both have one, and else by their titles."""
         is_filed = (types.categories != "").to_numpy()
-        by_title = is_alike | _are_same(types.nouns, x, y)
-        return np.where(is_filed[x] & is_filed[y], _are_same(types.categories, x, y), by_title)
-
-
-def _are_same(names: pd.Series, x: Array, y: Array) -> Mask:
-    codes = pd.factorize(names.mask(names == ""))[0]
-    are_same: Mask = (codes[x] == codes[y]) & (codes[x] >= 0)
-    return are_same
+        by_title = self.are_alike(types.titles, x, y)
+        return np.where(is_filed[x] & is_filed[y], are_same(types.categories, x, y), by_title)

@@ -1,7 +1,9 @@
 """`link --kind`: checking what is asked for, and giving the method the products' types."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import pandas as pd
@@ -9,13 +11,16 @@ import pandas as pd
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.product import shows_add_ons
-from recsys.assortment.types import UNKNOWN, Corrections, TypeNouns, classify
+from recsys.assortment.types import UNKNOWN, Corrections, classify
 from recsys.core.parameters import keys_of, with_values
 from recsys.matching import Matches
 from recsys.methods.bridge import Bridge
-from recsys.methods.kinds import KINDS, Complements, KindLinker, KindParameters, Titles, TypedShops
+from recsys.methods.kinds import KINDS, Complements, KindLinker, KindParameters, TypedShops
 from shelfbridge.api.methods import MethodLike
 from shelfbridge.api.sources import Source
+from shelfbridge.api.title_nouns import titles_of
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -55,21 +60,50 @@ class Kind:
                 "give --orders, or set cross-sells or complementary products for a few products"
             )
 
-    def linker(self, bridge: Bridge, matches: Matches, types: Corrections | None) -> KindLinker:
-        distinct = dict.fromkeys([matches.left, matches.right])
-        tables = classify(list(map(_with_genders_from_ids, distinct)), bridge.encoder, types)
-        typed = pd.concat([tables[0], tables[-1]], ignore_index=True)
-        is_stated = typed["typed_by"].isin(["category", "correction"]).to_numpy()
-        genders = typed["gender"].where(typed["gender"].isin(["Women", "Men", "Girls", "Boys"]), "")
-        titles = self._titles(matches)
-        shops = TypedShops(matches, typed["type"].replace(UNKNOWN, ""), is_stated, genders, titles)
-        return self.linker_class(shops, bridge, self.config)
+    def report_gaps(self, links: pd.DataFrame, pages: Catalogue) -> None:
+        if missing := len(pages) - links["left_id"].nunique():
+            logger.info(
+                "Products with no %s: %s of %s; `classify` shows the types that this rests on",
+                self.linker_class.noun,
+                f"{missing:,}",
+                f"{len(pages):,}",
+            )
 
-    def _titles(self, matches: Matches) -> Titles:
-        products = pd.concat([matches.left.products, matches.right.products], ignore_index=True)
-        nouns = TypeNouns().of(products)
-        is_sure = (nouns["share"] >= self.config.min_noun_share).to_numpy()
-        return Titles(products["title"], nouns["noun"], is_sure)
+    def linker(
+        self, bridge: Bridge, matches: Matches, types: Corrections | None, in_shop: bool
+    ) -> KindLinker:
+        shops = matches.left, matches.right
+        distinct = list(map(_with_genders_from_ids, dict.fromkeys(shops)))
+        tables = classify(distinct, bridge.encoder, types)
+        typed = pd.concat([tables[0].assign(shop=0), tables[-1].assign(shop=1)], ignore_index=True)
+        products = pd.concat([shop.products for shop in shops], ignore_index=True)
+        titles = titles_of(products)
+        typed = typed.assign(
+            is_stated=typed["typed_by"].isin(["category", "correction"]),
+            is_filed=products["categories"].list.len() > 0,
+            noun=titles.nouns,
+        )
+        typed_shops = TypedShops(
+            matches,
+            _type_names(typed),
+            typed["is_stated"].to_numpy(),
+            typed["gender"],
+            partial(self.config.are_alike, titles),
+        )
+        return self.linker_class(typed_shops, bridge, self.config, in_shop)
+
+
+def _type_names(typed: pd.DataFrame) -> pd.Series:
+    """A belt under `Accessories` is no T-shirt, though that be the nearest of the shop's types.
+
+    So what a shop files outside a type is known by its noun, unless that type has the noun too.
+    """
+
+    def is_stated_for(*keys: str) -> pd.Series:
+        return typed.groupby(list(keys))["is_stated"].transform("any")
+
+    is_stray = typed["is_filed"] & is_stated_for("shop", "type") & ~is_stated_for("type", "noun")
+    return typed["type"].replace(UNKNOWN, "").mask(is_stray, typed["noun"])
 
 
 def _with_genders_from_ids(shop: Catalogue) -> Catalogue:

@@ -1,9 +1,6 @@
-"""The two shops as `link` takes them: perhaps one shop twice, and with links from its orders."""
-
-from dataclasses import replace
+"""The two shops as `link` takes them, which may be one shop twice."""
 
 import numpy as np
-import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
@@ -13,7 +10,6 @@ from recsys.core.pairs import Pairs
 from recsys.matching import Matches
 from shelfbridge.api.shops import load_shops
 from shelfbridge.api.sources import Source
-from shelfbridge.parallel import workers
 
 
 def two_shops(
@@ -30,30 +26,6 @@ def two_shops(
     shops = load_shops(sources, columns, encoding, db, jobs)
     ours, theirs = (shop.products[["id", "title", "price"]] for shop in (shops[0], shops[-1]))
     return shops[0], shops[0 if ours.equals(theirs) else -1]
-
-
-def with_orders(
-    shop: Catalogue,
-    orders: Source,
-    columns: ColumnMapping | None,
-    dates: str | None,
-    encoding: str,
-    jobs: int | None,
-    *,
-    for_kind: bool,
-) -> Catalogue:
-    """The purchases replace the shop's links, unless a kind is to pick from them all."""
-    from recsys.purchases.shop_links import links_of
-    from shelfbridge.api.purchases import related, with_order_links  # Numba is slow to import
-
-    ours = encoding.split(",")[0].strip()
-    if not for_kind:
-        with workers(jobs):
-            return with_order_links(shop, orders, columns=columns, dates=dates, encoding=ours)
-    table = related(orders, catalogue=shop, columns=columns, dates=dates, encoding=ours, jobs=jobs)
-    # The table also relates what is bought by similar customers, and so look-alikes.
-    links = pd.concat([shop.links, links_of(table[table["observed"] > table["expected"]])])
-    return replace(shop, links=links.sort_values("source", kind="stable", ignore_index=True))
 
 
 def in_stock(shop: Catalogue) -> Catalogue:

@@ -19,7 +19,7 @@ from recsys.methods.bridge import Bridge
 from recsys.methods.kinds import KindLinker
 from shelfbridge.api.feedback import verdicts_for
 from shelfbridge.api.link_kinds import Kind
-from shelfbridge.api.link_shops import in_stock, itself, two_shops, with_orders
+from shelfbridge.api.link_shops import in_stock, itself, two_shops
 from shelfbridge.api.methods import MethodLike, recommender_of
 from shelfbridge.api.models import check_signals, with_models
 from shelfbridge.api.orders import catalogue_choices
@@ -98,6 +98,8 @@ def link(
     """
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more, not {top}")
+    if dates is not None and orders is None:
+        raise InputError("--dates goes with --orders")
     path = checked_output(out, db, left, right, orders, feedback, types, catalogue)
     wanted, parameters = Kind.of(kind, method, types, parameters or {})
     name, recommender = recommender_of(method, seed, parameters)
@@ -115,7 +117,14 @@ def link(
     corrections = type_corrections(types, [ours] if is_one_shop else [ours, theirs])
     ours = published_range(ours)
     if orders is not None:
-        ours = with_orders(ours, orders, columns, dates, encoding, jobs, for_kind=bool(wanted))
+        from shelfbridge.api.purchases import with_order_links  # Numba is slow to import
+
+        our_encoding = encoding.split(",")[0].strip()
+        with workers(jobs):
+            ours = with_order_links(
+                ours, orders, columns=columns, dates=dates, encoding=our_encoding,
+                for_kind=bool(wanted),
+            )  # fmt: skip
     theirs = ours if is_one_shop else published_range(theirs)
 
     selections, for_add_ons = select([ours, theirs], categories), kind == "complement"
@@ -136,15 +145,20 @@ def link(
     matches = cache(
         partial(itself, ours) if is_one_shop else partial(match, ours, theirs, verdicts)
     )
+    in_shop = is_one_shop or bool(storefront)
     if wanted and isinstance(linker, Bridge):
         with workers(jobs):
-            linker = wanted.linker(linker, matches(), corrections)
+            linker = wanted.linker(linker, matches(), corrections, in_shop)
             verdicts = linker.applicable(within(verdicts, ours, theirs))
     with workers(jobs, scheduler):
-        verdicts, in_shop = within(verdicts, pages, offered), is_one_shop or bool(storefront)
+        verdicts = within(verdicts, pages, offered)
         links = _links(linker, pages, offered, matches, top, verdicts, in_shop)
     if min_score is not None:
+        if (best := links["score"].max()) < min_score:
+            logger.warning("No link scores %g; the best has %.3g", min_score, best)
         links = links[links["score"] >= min_score].reset_index(drop=True)
+    if wanted and top:
+        wanted.report_gaps(links, pages)
     if storefront:
         return storefront.import_file(links, pages, offered, for_add_ons, top)
     links = _with_titles(links, ours, theirs)

@@ -14,7 +14,9 @@ from dataset.io.orders.pairs import CLICKS, clicks_of
 from dataset.io.writing import write_table
 from dataset.location import Location
 from dataset.orders import Orders
+from dataset.product import BOUGHT_ONCE
 from recsys.core.parameters import configure
+from recsys.purchases.bought_together import BoughtTogether
 from recsys.purchases.holdout import compare
 from recsys.purchases.related_items import ALL_RELATIONS, ItemToItem
 from recsys.purchases.relations import ItemTypes, RelationRules
@@ -31,6 +33,7 @@ logger = logging.getLogger(__name__)
 
 RELATED_SCORE = "blend"
 TOP = 10
+_ENDS = {"item": "left_id", "related_item": "right_id"}
 
 
 @working("Relating items")
@@ -117,7 +120,7 @@ def related(
             model = _for_shop(models[score], purchases, products, storefront)
             table = _table(purchases, model, top)
     if storefront:
-        return _import_file(table, storefront, top)
+        return _import_file(table, model, purchases, storefront, top)
     if shop:
         with open_store(db) as store:
             stored = store.replace_links(shop, links_of(table))
@@ -134,11 +137,21 @@ def with_order_links(
     columns: Mapping[str, str] | None = None,
     dates: str | None = None,
     encoding: str = "utf-8",
+    for_kind: bool = False,
 ) -> Catalogue:
-    """The shop with the related-items table of its orders as its links."""
+    """The related-items table replaces the shop's links. For a kind, baskets add to them."""
     purchases = _purchases(orders, shop, columns, dates, encoding)
-    table = _table(purchases, ItemToItem(SCORES[RELATED_SCORE]()), TOP)
-    return replace(shop, links=links_of(table))
+    if not for_kind:
+        table = _table(purchases, ItemToItem(SCORES[RELATED_SCORE]()), TOP)
+        return replace(shop, links=links_of(table))
+    table = BoughtTogether().table(purchases)
+    if table.empty:
+        logger.warning("In %s, no two items go together", purchases.name)
+        return shop
+    links = links_of(table)
+    links["kind"] = links["kind"].where(table["observed"] > 1, BOUGHT_ONCE)
+    links = pd.concat([shop.links, links]).sort_values("source", kind="stable", ignore_index=True)
+    return replace(shop, links=links)
 
 
 def _table(orders: Orders, model: ItemToItem, top: int) -> pd.DataFrame:
@@ -208,26 +221,29 @@ def _for_shop(
 def _types(shop: Catalogue, orders: Orders) -> ItemTypes | None:
     if (shop.products["title"] == "").all():
         return None
-    from recsys.assortment.types import TypeNouns, classify, without_attributes  # slow to import
+    from recsys.assortment.types import classify  # slow to import
+    from shelfbridge.api.title_nouns import titles_of
 
-    products = TypeNouns().of(shop.products)
-    products["title"] = without_attributes(shop.products["title"].str.lower())
-    products["category"] = ""
+    categories = pd.Series("", shop.products.index)
     if shop.products["categories"].list.len().any():
         # Without an encoder, which would be a download and told no more pairs apart.
         (typed,) = classify([shop], None)
         own = typed["type"][typed["typed_by"] == "category"]
-        products["category"] = typed["type"].where(typed["type"].isin(own), "").array
-    sold = products.iloc[shop.rows_of(orders.items.to_series())]
-    return ItemTypes(sold["category"], sold["noun"], sold["share"].to_numpy(), sold["title"])
+        categories[:] = typed["type"].where(typed["type"].isin(own), "").array
+    sold = shop.rows_of(orders.items.to_series())
+    return ItemTypes(categories.iloc[sold], titles_of(shop.products).take(sold))
 
 
-def _import_file(table: pd.DataFrame, storefront: Storefront, top: int) -> pd.DataFrame:
-    """Substitutes are look-alikes. The others are add-ons if they are bought with the item."""
-    is_add_on = table["relation"] != "substitute"
-    links = table[~is_add_on | (table["observed"] > table["expected"])]
-    links = links.rename(columns={"item": "left_id", "related_item": "right_id"})
-    shop = storefront.pages.catalogue
+def _import_file(
+    table: pd.DataFrame, model: ItemToItem, orders: Orders, storefront: Storefront, top: int
+) -> pd.DataFrame:
+    """Substitutes are look-alikes. Of the others, those that pass as add-ons are loaded."""
+    shop, is_add_on = storefront.pages.catalogue, table["relation"] != "substitute"
+    prices = shop.products["price"].iloc[shop.rows_of(orders.items.to_series())]
+    add_ons = table[is_add_on]
+    first, second = (orders.items.get_indexer(pd.Index(add_ons[end])) for end in _ENDS)
+    passes = model.rules.are_add_ons(add_ons, (first, second), model.types, prices)
+    links = table.drop(add_ons.index[~passes]).rename(columns=_ENDS)
     return storefront.import_file(links, shop, shop, is_add_on[links.index], top)
 
 

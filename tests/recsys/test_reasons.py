@@ -80,3 +80,14 @@ def test_within_one_shop_there_is_no_they():
     assert reasons(ours, ours)[1, 4] == (
         "the second is shown with “Arete ski”, which is like the first"
     )
+
+
+def test_a_shared_brand_is_named_whole():
+    def branded(titles, prefix):
+        brands = ["Frank & Eileen", *(f"{prefix}{n}" for n in range(5))]
+        rows = enumerate(zip(titles, brands, strict=True))
+        return catalogue(*({"id": f"{prefix}{n}", "title": t, "brand": b} for n, (t, b) in rows))
+
+    found = reasons(branded(OURS, "a"), branded(THEIRS, "b"))
+    assert found[0, 0] == "both by Frank & Eileen; both mention ski"
+    assert found[1, 0] == "both mention ski"

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from dataset.product import shows_add_ons, shows_substitutes
-from recsys.methods.kinds import Titles
+from recsys.core.titles import TitleRules, Titles
 from recsys.methods.kinds.matrices import top_products
-from shelfbridge import InputError, link
+from shelfbridge import InputError, link, related
 from tests.shelfbridge.test_loading_links import loaded, woocommerce_export
 from tests.support.commands import succeeds
 from tests.support.orders import histories
@@ -58,7 +58,7 @@ def page(links, product):
     return list(links["right_id"][links["left_id"] == product])
 
 
-EITHER_WAY = {"board-binding", "binding-board", "board-wax", "wax-board", "ski-pole", "pole-ski"}
+FORWARD = {"board-binding", "board-wax", "ski-pole"}
 
 
 def test_a_few_links_give_every_product_add_ons_of_the_types_that_go_together():
@@ -76,11 +76,13 @@ def test_a_page_has_the_shops_own_first_then_what_fits_and_some_variety():
     assert row["reason"].startswith("Snowboards and Bindings go together in 2 links; ")
 
 
-def test_a_board_leads_to_wax_more_than_wax_to_a_board():
-    scores = add_ons(shop(), top=8).set_index(["left_id", "right_id"])["score"]
-    assert scores["board0", "wax1"] > 2 * scores["wax1", "board0"]
-    assert ("board6", "wax6") in scores
-    assert ("wax6", "board6") not in scores
+@pytest.mark.parametrize("top", [None, 8])
+def test_a_board_leads_to_wax_and_not_wax_to_a_board(top):
+    assert type_pairs(add_ons(shop().drop(columns="price"), top=top)) == FORWARD
+
+
+def test_a_shop_that_offers_a_board_with_a_binding_is_followed():
+    assert "binding-board" in type_pairs(add_ons(shop(FEW_LINKS | {"binding2": ["board2"]})))
 
 
 def test_a_womens_board_gets_no_mens_binding_first():
@@ -89,8 +91,8 @@ def test_a_womens_board_gets_no_mens_binding_first():
 
 
 def test_either_shops_links_teach():
-    assert type_pairs(add_ons(shop(), rival(), top=2)) == EITHER_WAY
-    assert type_pairs(add_ons(rival(), shop(), top=2)) == EITHER_WAY
+    assert type_pairs(add_ons(shop(), rival(), top=2)) == FORWARD
+    assert type_pairs(add_ons(rival(), shop(), top=2)) == FORWARD
 
 
 def test_a_category_chooses_the_pages_and_not_the_add_ons():
@@ -112,22 +114,96 @@ def test_many_links_teach_which_products_go_together():
         }
 
     links = add_ons(shop(by_model(25), size=25), rival(by_model(25), size=25))
-    assert type_pairs(links) == EITHER_WAY - {"board-wax", "wax-board"}
+    assert type_pairs(links) == {"board-binding", "binding-board", "ski-pole", "pole-ski"}
     models = links[["left_title", "right_title"]].map(lambda title: title.split()[1])
     assert (models["left_title"] == models["right_title"]).sum() > 0.9 * max(len(links), 500)
 
 
+BASKETS = [
+    f"{main}{n} {extra}{(n + step) % 8}"
+    for main, extra in [("board", "binding"), ("ski", "pole")]
+    for n in range(8)
+    for step in range(3)
+]
+
+
 def test_orders_teach_and_a_stray_basket_does_not():
-    baskets = [
-        f"{main}{n} {extra}{(n + step) % 8}"
-        for main, extra in [("board", "binding"), ("ski", "pole")]
-        for n in range(8)
-        for step in range(3)
-    ]
-    orders = histories(*baskets * 2, *["board0 ski0"] * 3, "board1 board2")
+    orders = histories(*BASKETS * 2, *["board0 ski0"] * 3, "board1 board2")
     links = add_ons(shop({}), orders=orders, top=4)
-    assert type_pairs(links) == EITHER_WAY - {"board-wax", "wax-board"}
+    assert type_pairs(links) == {"board-binding", "ski-pole"}
     assert set(page(links, "board0")[:3]) == {"binding0", "binding1", "binding2"}
+    assert "; customers buy the two together" in links["reason"][0]
+
+
+def test_single_baskets_teach_only_the_types_that_often_meet():
+    waxes = [f"wax{n} {'pole' if n else 'binding'}{n}" for n in range(8)]
+    links = add_ons(shop({}), orders=histories(*BASKETS, *waxes), top=8)
+    assert type_pairs(links) == {"board-binding", "ski-pole", "pole-wax", "wax-pole"}
+    assert "; one customer bought both" in links["reason"][0]
+
+
+def test_orders_offer_a_best_seller_that_goes_with_the_product():
+    baskets = [f"board{n} wax0" for n in range(8)] * 4 + [f"board{n} wax{n}" for n in range(8)] * 2
+    links = add_ons(shop({}), orders=histories(*baskets, *["ski0 pole0"] * 40), top=1)
+    assert set(links["right_id"][links["left_id"].str.match("board")]) == {"wax0"}
+
+
+def test_related_loads_no_main_product_and_no_single_basket_as_an_add_on(tmp_path):
+    products = shop({})
+    export = tmp_path / "export.csv"
+    columns = {"id": "SKU", "title": "Name", "price": "Regular price"}
+    products[list(columns)].rename(columns=columns).assign(
+        ID=products.index + 1, Type="simple", Categories=products["categories"].str[0],
+        Upsells="", **{"Cross-sells": ""},
+    ).to_csv(export, index=False)  # fmt: skip
+    orders = histories(*BASKETS * 2, "board0 wax0")
+    rows = related(orders, catalogue=export, format="woocommerce", top=8)
+    loads = rows.assign(left_id=rows["SKU"], right_id=rows["Cross-sells"].str.split(", "))
+    loads = loads[loads["Cross-sells"] != ""].explode("right_id")
+    assert type_pairs(loads) == {"board-binding", "ski-pole"}
+
+
+def test_what_a_shop_files_outside_a_type_is_not_of_it():
+    shelves = {
+        "Tshirts": ["V-Neck T-Shirt", "T-Shirt", "Long Sleeve Tee", "Polo", "T-Shirt with Logo"],
+        "Hoodies": ["Hoodie", "Hoodie with Logo", "Hoodie with Pocket", "Hoodie with Zipper"],
+        "Accessories": ["Beanie", "Belt", "Cap", "Sunglasses", "Beanie with Logo"],
+    }
+    ours = pd.DataFrame(
+        {"id": title, "title": title, "categories": [f"Clothing > {shelf}"]}
+        | {"description": "A simple product"}
+        | {
+            "related": ["Cap"] * (title == "Polo"),
+            "related_kinds": ["cross_sell"] * (title == "Polo"),
+        }
+        for shelf, titles in shelves.items()
+        for title in titles
+    )
+    assert page(add_ons(ours, top=3), "T-Shirt") == ["Cap"]
+    assert page(link(ours, ours, kind="substitute", top=3), "Beanie") == ["Beanie with Logo"]
+
+
+def test_a_link_that_the_shop_has_set_outweighs_a_likeness_of_titles():
+    titles = ["Red Tent", "Tent Pegs", "Blue Tent", "Gas stove"]
+    ours = pd.DataFrame({"id": titles, "title": titles, "related": ["Tent Pegs", "", "", ""]})
+    ours["related_kinds"] = ["cross_sell", "", "", ""]
+    assert page(add_ons(ours), "Blue Tent") == ["Tent Pegs"]
+
+
+def test_a_substitute_is_for_the_same_people():
+    ours = shop({}).assign(gender=lambda s: s["id"].map({"ski0": "kids", "ski4": "men"}))
+    plain, for_kids = (
+        page(link(products, products, kind="substitute", top=7), "ski0")
+        for products in (shop({}), ours)
+    )
+    assert plain.index("ski4") < for_kids.index("ski4")
+
+
+def test_an_inferred_type_is_not_named_and_products_without_links_are_counted(caplog):
+    caplog.set_level("INFO")
+    links = add_ons(shop().drop(columns="categories"), top=1)
+    assert not links["reason"].str.contains("go together in").any()
+    assert "Products with no add-on: 24 of 40" in caplog.text
 
 
 @settings(max_examples=3, deadline=None, derandomize=True)
@@ -148,11 +224,15 @@ def test_titles_tell_look_alikes_where_types_cannot():
         "Jumbo Bag Paisley": "paisley",
         "Compact Camera": "camera",
         "Compact Camera Case": "case",
+        "Felt Egg Cosy Hen": "hen",
+        "Felt Egg Cosy Owl": "owl",
     }
     named = pd.Series(list(nouns.values()))
-    titles = Titles(pd.Series(list(nouns)), named, (named != "paisley").to_numpy())
-    alike = titles.are_alike(np.array([0, 2, 3, 4, 0]), np.array([1, 3, 2, 5, 3]))
-    assert alike.tolist() == [True, True, True, False, False]
+    shares = named.map({"paisley": 0.2, "hen": 0.2, "owl": 0.2, "case": 0.95}).fillna(0.9)
+    titles = Titles(pd.Series(list(nouns)), named, shares.to_numpy())
+    first, second = np.array([0, 2, 3, 4, 0, 6]), np.array([1, 3, 2, 5, 3, 7])
+    alike = TitleRules().are_alike(titles, first, second)
+    assert alike.tolist() == [True, True, True, False, False, True]
 
 
 def test_substitutes_need_no_links_and_leave_out_the_same_product():
@@ -204,7 +284,11 @@ def test_look_alikes_are_never_passed_off_as_add_ons(ours, options, cause):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"kind": "add-on"}, "from complement, substitute"), ({"types": "t.csv"}, "goes with --kind")],
+    [
+        ({"kind": "add-on"}, "from complement, substitute"),
+        ({"types": "t.csv"}, "goes with --kind"),
+        ({"dates": "day-first"}, "goes with --orders"),
+    ],
 )
 def test_mistaken_options_are_named(options, cause):
     with pytest.raises(InputError, match=cause):

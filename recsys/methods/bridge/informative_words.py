@@ -40,7 +40,7 @@ def informative_words(corpus: Corpus, left: Catalogue, right: Catalogue) -> spar
     """
     products = pd.concat([left.products, right.products], ignore_index=True)
     text, words = corpus.text, corpus.words
-    headings = _in_terms_of(text, _headings(products))
+    headings = in_terms_of(text, _headings(products))
     uses = words.count_nonzero(axis=0)
     describes = headings.count_nonzero(axis=0) >= _CONFIG.min_heading_share * uses
     own = describes[text.terms] & ~_is_copied(text, pd.factorize(products["title"])[0])
@@ -71,7 +71,7 @@ def _headings(products: pd.DataFrame) -> pd.Series:
     return pd.concat([parts[~is_label], products["brand"], leaves])
 
 
-def _in_terms_of(text: Tokens, phrases: pd.Series) -> sparse.csr_array:
+def in_terms_of(text: Tokens, phrases: pd.Series) -> sparse.csr_array:
     """Counts, with the columns of `text`, of phrases that are indexed by its documents."""
     tokens = Tokens.words(phrases, stem=True, drop_stop_words=True)
     known, wanted = (

@@ -18,7 +18,7 @@ from recsys.core.pairs import Pairs, pair_keys
 from recsys.core.parallel import parallel_map
 from recsys.core.parameters import Parameters
 from recsys.core.similarity import normalize_sparse, paired_products
-from recsys.methods.bridge.informative_words import informative_words
+from recsys.methods.bridge.informative_words import in_terms_of, informative_words
 
 Texts = NDArray[np.object_]
 
@@ -49,6 +49,13 @@ _ONE_SHOP = _Phrases(
     "the two are already shown or bought together",
     "popular, with {} links",
 )
+_ADD_ONS = _Phrases(
+    "the add-on goes with “{}”, which is like the product",
+    "the product goes with “{}”, which is like the add-on",
+    "the two already go together",
+    "the two already go together",
+    "",
+)
 
 
 class ReasonConfig(Parameters):
@@ -69,7 +76,12 @@ class Explainer:
     ) -> None:
         """`same` are the pairs that are one product."""
         self._left_size = len(left)
-        titles = pd.concat([left.products["title"], right.products["title"]], ignore_index=True)
+        titles, brands = (
+            pd.concat([left.products[column], right.products[column]], ignore_index=True)
+            for column in ("title", "brand")
+        )
+        self._brands, self._brand_keys = brands.to_numpy(object), corpus.brands
+        self._brand_words = in_terms_of(corpus.text, brands).sign()
         self._titles = titles.to_numpy()
         self._title_keys = pd.factorize(titles.str.lower().str.replace(r"\s+", "", regex=True))[0]
         same = same or Pairs(*np.zeros((3, 0), np.int64))
@@ -86,18 +98,24 @@ class Explainer:
         """Why each two products are alike, or would be shown together."""
         return self._in_blocks(self._related, pairs)
 
-    def add_on_reasons(self, pairs: Pairs, types: Ints) -> list[str]:
-        """What speaks for each add-on, if anything. Only products of one type count as alike."""
-        return self._in_blocks(partial(self._add_ons, types), pairs)
+    def add_on_reasons(self, pairs: Pairs, types: Ints, known: Texts) -> list[str]:
+        """What speaks for each add-on, if anything. Only products of one type count as alike.
 
-    def _in_blocks(self, explain: Callable[[Ints, Ints], list[str]], pairs: Pairs) -> list[str]:
+        Where something is `known` of the pair itself, no neighbour is named.
+        """
+        neighbours = known.copy()
+        by_neighbour = partial(self._by_neighbour, _ADD_ONS, types=types)
+        neighbours[known == ""] = self._in_blocks(by_neighbour, pairs[known == ""])
+        return _joined(neighbours, self._in_blocks(self._in_common, pairs))
+
+    def _in_blocks(self, explain: Callable[[Ints, Ints], Iterable[str]], pairs: Pairs) -> list[str]:
         cuts = range(_BLOCK_PAIRS, len(pairs.rows), _BLOCK_PAIRS)
         ours, theirs = (np.split(e, cuts) for e in (pairs.rows, pairs.columns + self._left_size))
         return list(chain.from_iterable(parallel_map(explain, ours, theirs)))
 
     def _related(self, ours: Ints, theirs: Ints) -> list[str]:
-        shared = self._shared_words("both mention", self.words[ours], self.words[theirs])
-        neighbours = self._by_neighbour(ours, theirs)
+        shared = self._in_common(ours, theirs)
+        neighbours = self._by_neighbour(self._phrases, ours, theirs)
         unexplained = (shared == "") & (neighbours == "")
         neighbours[unexplained] = self._shared_words(
             "the products shown with them mention",
@@ -106,9 +124,14 @@ class Explainer:
         reasons = _joined(shared, neighbours, self._by_popularity(theirs))
         return [reason or _NOTHING_SHARED for reason in reasons]
 
-    def _add_ons(self, types: Ints, ours: Ints, theirs: Ints) -> list[str]:
-        shared = self._shared_words("both mention", self.words[ours], self.words[theirs])
-        return _joined(self._by_neighbour(ours, theirs, types), shared)
+    def _in_common(self, ours: Ints, theirs: Ints) -> Texts:
+        """A shared brand is named whole, and its words take no other's place."""
+        words = self.words[ours]
+        is_shared = self._brand_keys[ours] == self._brand_keys[theirs]
+        of_brand = words.multiply(self._brand_words[ours]).multiply(is_shared[:, None]).tocsr()
+        brands = np.where(of_brand.sum(axis=1) > 0, "both by " + self._brands[ours], "")
+        others = self._shared_words("both mention", words - of_brand, self.words[theirs])
+        return np.array(_joined(brands, others), object)
 
     def _with_neighbours(self, products: Ints) -> sparse.csr_array:
         return self.words[products] + normalize_sparse(self._edges[products]) @ self.words
@@ -122,14 +145,15 @@ class Explainer:
         lists = (", ".join(words[start:end]) for start, end in pairwise(starts))
         return np.array([listed and f"{phrase} {listed}" for listed in lists], object)
 
-    def _by_neighbour(self, ours: Ints, theirs: Ints, types: Ints | None = None) -> Texts:
+    def _by_neighbour(
+        self, say: _Phrases, ours: Ints, theirs: Ints, types: Ints | None = None
+    ) -> Texts:
         """Names a product that one of the two is shown with, and that is like the other."""
         their_neighbours, their_similarity = self._nearest_neighbour(theirs, ours, types)
         our_neighbours, our_similarity = self._nearest_neighbour(ours, theirs, types)
         found = np.maximum(our_similarity, their_similarity) >= _CONFIG.min_similarity
         is_theirs = their_similarity > our_similarity
         texts = np.full(len(ours), "", object)
-        say = self._phrases
         for chosen, neighbours, similarity, linked, phrase in (
             (is_theirs, their_neighbours, their_similarity, say.their_link, say.their_neighbour),
             (~is_theirs, our_neighbours, our_similarity, say.our_link, say.our_neighbour),

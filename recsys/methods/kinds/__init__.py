@@ -1,7 +1,6 @@
 """Links of one kind, on top of `bridge`: what to buy instead of a product, or with it.
 
 typed_shops  two shops with their types, and their links sorted by kind
-titles       whether two titles name one kind of thing
 linker       what both kinds share: from scored pairs to a ranking or a choice
 substitutes  `bridge` among interchangeable types
 complements  add-ons, from `bridge` and from the next two
@@ -15,17 +14,8 @@ from recsys.methods.kinds.complements import Complements
 from recsys.methods.kinds.config import KindParameters
 from recsys.methods.kinds.linker import KindLinker
 from recsys.methods.kinds.substitutes import Substitutes
-from recsys.methods.kinds.titles import Titles
 from recsys.methods.kinds.typed_shops import TypedShops
 
 KINDS: dict[str, type[KindLinker]] = {"complement": Complements, "substitute": Substitutes}
 
-__all__ = [
-    "KINDS",
-    "Complements",
-    "KindLinker",
-    "KindParameters",
-    "Substitutes",
-    "Titles",
-    "TypedShops",
-]
+__all__ = ["KINDS", "Complements", "KindLinker", "KindParameters", "Substitutes", "TypedShops"]

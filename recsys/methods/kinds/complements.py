@@ -16,7 +16,7 @@ from scipy import sparse
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from dataset.product import shows_add_ons
-from recsys.core.arrays import Floats, Mask
+from recsys.core.arrays import Mask
 from recsys.core.corpus import Corpus
 from recsys.core.pairs import Pairs
 from recsys.core.topk import rank_in_groups
@@ -47,7 +47,7 @@ class Complements(KindLinker):
 
     @property
     def _teaches(self) -> Mask:
-        return self.shops.is_add_on
+        return self._type_pairs.teaching
 
     @property
     def _has_many_links(self) -> bool:
@@ -65,46 +65,46 @@ class Complements(KindLinker):
 
     def _find(self, offered: Mask, top: int) -> Found:
         shops, config = self.shops, self.config
-        if not self._teaches.any():
+        if not shops.is_add_on.any():
             raise InputError(
                 "there is nothing to learn add-ons from: every add-on link joins two products of "
                 "one type; `classify` shows the types, and --types corrects them"
             )
-        corpus, look_alikes = Substitutes(shops, self.bridge, config).look_alikes()
+        corpus, look_alikes = Substitutes(shops, self.bridge, config, False).look_alikes()
         corpus = replace(corpus, links=shops.graph(self._teaches))
         explainer = Explainer(corpus, shops.left, shops.right, shops.same)
         degrees, count = np.diff(corpus.edges.indptr), max(config.type_candidates, top)
-        matrices = [
-            self._transferred(look_alikes),
-            self._learned(look_alikes, corpus),
-            self._type_pairs.add_ons(explainer.words, degrees, offered, count),
-            as_matrix(shops.shown(self._teaches), shops.shape),
-        ]
-        type_weight = config.type_weight if self._has_many_links else config.bridge_weight
-        weights = np.array(
-            [config.transfer_weight, config.bridge_weight, type_weight, config.own_weight]
+        own = as_matrix(shops.shown(self._teaches), shops.shape)
+        transferred, learned = self._transferred(look_alikes), self._learned(look_alikes, corpus)
+        by_type = self._type_pairs.add_ons(explainer.words, degrees, offered, count)
+        pairs = as_pairs(own + transferred + learned + by_type)
+        owned, *estimates = (
+            values_at(m, pairs.rows, pairs.columns) for m in (own, transferred, learned, by_type)
         )
-        pairs = as_pairs(sum(matrices[1:], matrices[0]))
-        estimates = np.array([values_at(m, pairs.rows, pairs.columns) for m in matrices])
-        pairs = replace(pairs, scores=1 - (1 - weights[:, None] * estimates).prod(axis=0))
+        type_weight = config.type_weight if self._has_many_links else config.bridge_weight
+        weights = np.array([[config.transfer_weight], [config.bridge_weight], [type_weight]])
+        # The more a product's own links tell, the less those of other products count.
+        weights = weights / (1 + own.sum(axis=1)[pairs.rows] / config.own_links)
+        none = (1 - weights * estimates).prod(axis=0) * (1 - config.own_weight * owned)
+        pairs = replace(pairs, scores=1 - none)
         # Types that are inferred from text are too many and too unsure to rule a pair out.
-        transferred, learned, _, own = estimates
-        is_agreed = (np.minimum(transferred, learned) > config.min_agreement) | (own > 0)
+        is_agreed = (np.minimum(*estimates[:2]) > config.min_agreement) | (owned > 0)
         go_together = shops.by_types(self._type_pairs.together, pairs) > 0
         pairs = pairs[go_together | (is_agreed & ~shops.stated_types_differ(*shops.ends(pairs)))]
         return Found(pairs, partial(self._describe, explainer))
 
-    def _for_pages(self, pairs: Pairs) -> Pairs:
+    def _suited(self, pairs: Pairs) -> Pairs:
+        return pairs[~self._type_pairs.is_backward(pairs)]
+
+    def _ranked(self, pairs: Pairs) -> Pairs:
         """A card suits a camera's page better than the reverse, and better than a fifth card."""
         shops, config = self.shops, self.config
-        leads = shops.by_types(self._type_pairs.directed, pairs) > 0
-        pairs = pairs[leads | (pairs.scores >= config.min_reverse_score)]
-        scores = pairs.scores * np.minimum(2 * self._type_pairs.forward_share(pairs), 1)
-        scores *= self._price_ratios(pairs) ** config.price_exponent
-        scores[shops.genders_differ(pairs)] *= config.other_gender
-        groups = pairs.rows * len(shops.distinct_types) + shops.types[shops.ends(pairs)[1]]
+        _, theirs = shops.ends(pairs)
+        scores = super()._ranked(pairs).scores
+        scores *= np.minimum(2 * self._type_pairs.forward_share(pairs), 1)
+        groups = pairs.rows * len(shops.distinct_types) + shops.types[theirs]
         order, places = rank_in_groups(pd.factorize(groups)[0], scores, pairs.columns)
-        scores[order] *= config.repeated_type**places
+        scores[order] *= config.repeated_type ** (places * shops.is_stated[theirs[order]])
         return replace(pairs, scores=scores)
 
     @cached_property
@@ -116,7 +116,8 @@ class Complements(KindLinker):
 
         Links within a type count too: an inferred type may be wrong, and `allows` decides later.
         """
-        size, links = len(self.shops.left), self.shops.graph(self.shops.of_kind(shows_add_ons))
+        shops, size = self.shops, len(self.shops.left)
+        links = shops.graph(self._teaches | (shops.of_kind(shows_add_ons) & ~shops.is_once))
         edges = sparse.csr_array(links.maximum(links.T))
         shares = look_alikes.transferred(edges, self.config.transfer_width)
         shops_with_links = np.unique(edges.indices >= size).size
@@ -132,33 +133,31 @@ class Complements(KindLinker):
         scored = bridge.score(*shops.with_links(self._teaches), shops.matches)
         return as_matrix(scored.related, shops.shape)
 
-    def _price_ratios(self, pairs: Pairs) -> Floats:
-        """The product's price over the add-on's, up to one; one where they cannot be compared."""
-        products, (ours, theirs) = self.shops.products, self.shops.ends(pairs)
-        prices = products["price"].to_numpy(float, na_value=np.nan)
-        prices, currencies = (
-            np.where(prices > 0, prices, np.nan),
-            products["currency"].factorize()[0],
-        )
-        ratios = np.fmin(prices[ours] / prices[theirs], 1)
-        return np.where(currencies[ours] == currencies[theirs], ratios, 1)
-
     def _describe(self, explainer: Explainer, links: Pairs) -> pd.DataFrame:
+        shops = self.shops
+        own = np.full(len(links.rows), "", object)
+        for phrase, kept in (
+            ("one customer bought both", shops.is_once),
+            ("customers buy the two together", ~shops.is_once & ~shops.is_set),
+            ("already listed as its add-on", shops.is_set),
+        ):
+            shown = as_matrix(shops.shown(self._teaches & kept), shops.shape)
+            own[values_at(shown, links.rows, links.columns) > 0] = phrase
+        evidence = explainer.add_on_reasons(links, shops.types, own)
+        reasons = [
+            "; ".join(filter(None, parts)) or "products like these go together"
+            for parts in zip(self._by_types(links), evidence, strict=True)
+        ]
+        return links.to_frame(shops.left, shops.right).assign(relation=RELATED, reason=reasons)
+
+    def _by_types(self, links: Pairs) -> list[str]:
+        """Only of the shops' own types, as an inferred one may be oddly named."""
         shops = self.shops
         ours, theirs = (shops.distinct_types[shops.types[end]] for end in shops.ends(links))
         counts = shops.by_types(self._type_pairs.together, links).astype(int)
         counts //= 1 + (shops.left is shops.right)
-        evidence = explainer.add_on_reasons(links, shops.types)
-        if self._has_many_links:  # an inferred type may be oddly named, so it is the last resort
-            counts *= shops.stated_types_differ(*shops.ends(links)) | (np.array(evidence) == "")
-        by_type = [
-            f"{first} and {second} go together in {count:,} link{'s' * (count > 1)}"
-            if count
-            else ""
+        counts *= shops.stated_types_differ(*shops.ends(links))
+        return [
+            f"{first} and {second} go together in {count:,} link{'s' * (count > 1)}" * (count > 0)
             for first, second, count in zip(ours, theirs, counts.tolist(), strict=True)
         ]
-        reasons = [
-            "; ".join(filter(None, parts)) or "products like these are bought together"
-            for parts in zip(by_type, evidence, strict=True)
-        ]
-        return links.to_frame(shops.left, shops.right).assign(relation=RELATED, reason=reasons)

@@ -10,7 +10,6 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from dataset.product import shows_purchases
 from recsys.core.arrays import Mask
 from recsys.core.pairs import Pairs
 from recsys.methods.bridge import Bridge
@@ -35,18 +34,21 @@ class KindLinker(ABC):
     shops: TypedShops
     bridge: Bridge
     config: KindParameters
+    in_shop: bool
+    """Whether the links are for the left shop's pages, even without `top`."""
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
         """A product with fewer than `top` links of this kind gets no others to fill its list."""
         wanted = min(max(self.bridge.candidates, 2 * top), MAX_TOP)
         wider = replace(self, bridge=self.bridge.model_copy(update={"candidates": wanted}))
         found = wider._found_among(left, right, top)
-        pairs = self._with_shown(self._for_pages(found.pairs), left, right)
+        pairs = self._with_shown(self._ranked(self._suited(found.pairs)), left, right)
         return found.describe(pairs.top_per_row(top))
 
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         found = self._found_among(left, right, 0)
-        pairs = self._with_shown(found.pairs, left, right)
+        pairs = self._suited(found.pairs) if self.in_shop else found.pairs
+        pairs = self._with_shown(pairs, left, right)
         ours, theirs = self.shops.with_links(self._teaches)
         chosen = self._selection.select(pairs, (ours.adjacency, theirs.adjacency))
         if not len(chosen.rows):
@@ -76,9 +78,14 @@ class KindLinker(ABC):
     def _find(self, offered: Mask, top: int) -> Found:
         """Candidates, with at least `top` of the `offered` right products where there are some."""
 
-    def _for_pages(self, pairs: Pairs) -> Pairs:
-        """With the scores that rank them on the left product's page."""
+    def _suited(self, pairs: Pairs) -> Pairs:
+        """Those that may stand on the left product's page."""
         return pairs
+
+    def _ranked(self, pairs: Pairs) -> Pairs:
+        """With the scores that order them there."""
+        factors = np.where(self.shops.genders_differ(pairs), self.config.other_gender, 1)
+        return replace(pairs, scores=pairs.scores * factors)
 
     def _found_among(self, left: Catalogue, right: Catalogue, top: int) -> Found:
         found = self._find(right.rows_of(self.shops.right.ids) >= 0, top)
@@ -87,9 +94,7 @@ class KindLinker(ABC):
     def _with_shown(self, pairs: Pairs, left: Catalogue, right: Catalogue) -> Pairs:
         """The links that a shop has set come first, in its order."""
         shops, floor = self.shops, self.config.shown_score
-        shown = self._among(
-            shops.shown(self._teaches & ~shops.of_kind(shows_purchases)), left, right
-        )
+        shown = self._among(shops.shown(self._teaches & shops.is_set), left, right)
         if not len(shown.rows) + len(pairs.rows):
             raise InputError(
                 f"{right.name} has no {self.noun} for any product of {left.name}, going by their "

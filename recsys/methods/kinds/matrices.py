@@ -18,7 +18,7 @@ def as_pairs(matrix: sparse.csr_array) -> Pairs:
     return Pairs(rows, columns, cells.data.astype(float))
 
 
-def values_at(matrix: sparse.csr_array, rows: Ints, columns: Ints) -> Floats:
+def values_at(matrix: sparse.csr_array | sparse.csc_array, rows: Ints, columns: Ints) -> Floats:
     if not len(rows):
         return np.zeros(0)  # SciPy would give a sparse array
     matrix = sparse.csr_array(matrix)

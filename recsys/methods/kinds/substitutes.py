@@ -54,8 +54,8 @@ class Substitutes(KindLinker):
     def _linked_as_substitutes(self) -> sparse.csr_array:
         """Types by types: those that are linked so at a fair rate, and not mostly as add-ons."""
         shops = self.shops
-        links, add_ons = map(shops.type_links, (shops.of_kind(shows_substitutes), shops.is_add_on))
-        links, add_ons = links + links.T, add_ons + add_ons.T
+        links = shops.type_links(shops.of_kind(shows_substitutes), either_way=True)
+        add_ons = shops.type_links(shops.is_add_on, either_way=True)
         # The types' sizes cancel out of the rate between two over the geometric mean within them.
         scale = sparse.diags_array(1 / np.sqrt(links.diagonal() + 1))
         is_fair = scale @ links @ scale >= self.config.interchange_rate

@@ -12,7 +12,7 @@ from recsys.core.pairs import Pairs
 from recsys.core.similarity import normalize_sparse, paired_products
 from recsys.core.topk import top_indices
 from recsys.methods.kinds.config import KindParameters
-from recsys.methods.kinds.matrices import as_matrix, as_pairs, top_products
+from recsys.methods.kinds.matrices import as_matrix, as_pairs, top_products, values_at
 from recsys.methods.kinds.typed_shops import TypedShops
 
 _MAX_POSTINGS = 2000
@@ -25,30 +25,48 @@ class TypePairs:
     config: KindParameters
 
     @cached_property
+    def teaching(self) -> Mask:
+        """The shops' add-on links, less the single baskets between types that seldom meet."""
+        shops = self.shops
+        counts, by_chance = self._counts(shops.is_add_on)
+        lifts = as_matrix(replace(counts, scores=counts.scores / (by_chance + 1)), self._shape)
+        sources, targets = shops.types[shops.links.rows], shops.types[shops.links.columns]
+        least = self.config.once_lift * lifts.max(axis=1).toarray()[sources]
+        return shops.is_add_on & (~shops.is_once | (values_at(lifts, sources, targets) >= least))
+
+    @cached_property
     def directed(self) -> sparse.csr_array:
-        """Types by types: the add-on links from one to the other."""
-        return self.shops.type_links(self.shops.is_add_on)
+        """Types by types: those links from one to the other."""
+        return self.shops.type_links(self.teaching)
 
     @cached_property
     def together(self) -> sparse.csr_array:
-        """Those links either way, but none where they are far fewer than chance would give.
+        """Those links either way, but no purchases that are far fewer than chance would give.
 
         One family's skis and snowboard in one basket do not make either an add-on.
         """
-        counts = as_pairs(self.directed + self.directed.T)
-        totals = np.bincount(counts.rows, counts.scores)
-        by_chance = totals[counts.rows] * totals[counts.columns] / totals.sum()
-        counts = counts[counts.scores >= self.config.min_lift * by_chance]
+        counts, by_chance = self._counts(self.teaching)
+        kept = counts.scores >= self.config.min_lift * by_chance
+        kept |= self.shops.are_set_together(counts.rows, counts.columns)
         is_typed = self.shops.distinct_types != ""
-        return as_matrix(
-            counts[is_typed[counts.rows] & is_typed[counts.columns]], self.directed.shape
-        )
+        kept &= is_typed[counts.rows] & is_typed[counts.columns]
+        return as_matrix(counts[kept], self._shape)
+
+    def is_backward(self, pairs: Pairs) -> Mask:
+        """Which pairs lead from an add-on to its main product, as from a binding to a board.
+
+        The shops' choices tell. Baskets have no direction, so otherwise the types' prices do.
+        """
+        shops = self.shops
+        is_opposed = shops.by_types(shops.set_add_ons.T, pairs) > 0
+        is_opposed &= shops.by_types(self.directed, pairs) == 0
+        links = shops.links.rows[self.teaching], shops.links.columns[self.teaching]
+        is_main = self.config.lead_to_main(shops.ends(pairs), links, shops.types, shops.prices)
+        return (is_opposed | is_main) & (shops.by_types(shops.set_add_ons, pairs) == 0)
 
     def forward_share(self, pairs: Pairs) -> Floats:
         """Of the links between a pair's types, those in its direction; a half without any."""
-        forward, back = (
-            self.shops.by_types(m, pairs) for m in (self.directed, self.directed.T.tocsr())
-        )
+        forward, back = (self.shops.by_types(m, pairs) for m in (self.directed, self.directed.T))
         return (forward + 1) / (forward + back + 2)
 
     def add_ons(
@@ -76,6 +94,16 @@ class TypePairs:
             parts.append(Pairs(rows[shares.rows], columns[shares.columns], scores))
         shape = size, len(their_types)
         return as_matrix(Pairs.concatenate(parts), shape) if parts else sparse.csr_array(shape)
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return (len(self.shops.distinct_types),) * 2
+
+    def _counts(self, kept: Mask) -> tuple[Pairs, Floats]:
+        """Of the linked pairs of products between two types, and how many chance would give."""
+        counts = as_pairs(self.shops.type_links(kept, either_way=True))
+        totals = np.bincount(counts.rows, counts.scores)
+        return counts, totals[counts.rows] * totals[counts.columns] / totals.sum()
 
     def _popularity(self, words: sparse.csr_array, degrees: Ints) -> Floats:
         """Higher for what resembles the linked products of its type: an HDMI cable among cables."""
