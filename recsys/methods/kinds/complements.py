@@ -98,13 +98,12 @@ class Complements(KindLinker):
 
     def _ranked(self, pairs: Pairs) -> Pairs:
         """A card suits a camera's page better than the reverse, and better than a fifth card."""
-        shops, config = self.shops, self.config
-        _, theirs = shops.ends(pairs)
-        scores = super()._ranked(pairs).scores
+        shops, scores = self.shops, super()._ranked(pairs).scores
         scores *= np.minimum(2 * self._type_pairs.forward_share(pairs), 1)
-        groups = pairs.rows * len(shops.distinct_types) + shops.types[theirs]
-        order, places = rank_in_groups(pd.factorize(groups)[0], scores, pairs.columns)
-        scores[order] *= config.repeated_type ** (places * shops.is_stated[theirs[order]])
+        if not self._has_many_links:  # with many, they tell what mix of types is wanted
+            groups = pairs.rows * len(shops.distinct_types) + shops.types[shops.ends(pairs)[1]]
+            order, places = rank_in_groups(pd.factorize(groups)[0], scores, pairs.columns)
+            scores[order] *= self.config.repeated_type**places
         return replace(pairs, scores=scores)
 
     @cached_property

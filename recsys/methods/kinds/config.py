@@ -30,8 +30,7 @@ class KindParameters(TitleRules, MainProducts):
     partner_types: int = Field(8, ge=1, description="Types that propose add-ons for each type")
     type_candidates: int = Field(10, ge=1, description="Add-ons that each of them proposes")
     word_weight: float = Field(8, ge=0, le=50, description="Of shared words, within such a type")
-    example_weight: float = Field(8, ge=0, le=50, description="Of words shared with its add-ons")
-    max_resemblance: float = Field(0.3, gt=0, description="Cosine beyond which those earn no more")
+    example_weight: float = Field(4, ge=0, le=50, description="Of words shared with its add-ons")
     add_on_recall: float = Field(0.85, gt=0, le=1, description="Share of add-ons among candidates")
 
     repeated_type: float = Field(0.6, gt=0, le=1, description="Factor for each further of a type")

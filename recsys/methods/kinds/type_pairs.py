@@ -111,7 +111,6 @@ class TypePairs:
         examples = sparse.csr_array((degrees.astype(np.float32), (types, products)))
         centroids = top_products(normalize_sparse(examples), words, _CENTROID_WORDS)
         resemblance = paired_products(words, centroids, products, types)
-        resemblance = resemblance.clip(max=self.config.max_resemblance)
         return np.exp(np.log1p(degrees) + self.config.example_weight * resemblance)
 
     def _shares(
