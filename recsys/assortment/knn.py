@@ -1,7 +1,7 @@
 """Each product's nearest neighbours by text, within its own shop and across in the other."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import chain, product
 from typing import Self
 
@@ -73,15 +73,14 @@ class Neighbors:
     @classmethod
     def of_both(cls, corpus: Corpus, left_size: int) -> tuple[Self, Self]:
         words, smoothing = corpus.words, Smoothing()
-        topics = cache(partial(smoothing.topics, corpus))
-        semantic = topics() if corpus.embeddings is None else corpus.embeddings
+        semantic = smoothing.topics(corpus) if corpus.embeddings is None else corpus.embeddings
         has_text = np.diff(words.indptr) > 0
         semantic = normalize(semantic - semantic.mean(axis=0)) * has_text[:, None]
         shops = left, right = np.split(np.arange(len(semantic)), [left_size])
         if max(map(len, shops)) <= _SEARCH.max_exact:
             searches = list(product(shops, shops))
         else:
-            vectors = smoothing.smoothed_embeddings(corpus, left_size, topics())
+            vectors = smoothing.smoothed_embeddings(corpus, left_size)
             searches = _batches_and_candidates(words, vectors, shops)
         search = partial(_nearest, words, semantic)
         found = Pairs.concatenate(

@@ -1,6 +1,6 @@
 """Both shops as one list of products, left first, in the forms that methods compare."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, Self, runtime_checkable
@@ -96,6 +96,17 @@ class Corpus(Signals):
     def words(self) -> sparse.csr_array:
         """As tf-idf over both whole shops."""
         return cosine_tf_idf(self.counts["words"])
+
+    def once(self, key: Hashable, make: Callable[[], Singles]) -> Singles:
+        """Vectors that several stages need are made by the first, and kept read-only."""
+        if key not in self._vectors:
+            self._vectors[key] = make()
+            self._vectors[key].flags.writeable = False
+        return self._vectors[key]
+
+    @cached_property
+    def _vectors(self) -> dict[Hashable, Singles]:
+        return {}
 
 
 def _tokenized(products: pd.DataFrame) -> tuple[Tokens, Tokens, dict[str, sparse.csr_array]]:

@@ -23,10 +23,15 @@ class Smoothing(Parameters):
     max_postings: int = Field(1000, description="Postings read to find them")
 
     def topics(self, corpus: Corpus) -> Singles:
-        return lsa(corpus.words, self.lsa_rank)
+        return corpus.once(("topics", self.lsa_rank), lambda: lsa(corpus.words, self.lsa_rank))
 
-    def smoothed_embeddings(self, corpus: Corpus, left_size: int, topics: Singles) -> Singles:
+    def smoothed_embeddings(self, corpus: Corpus, left_size: int) -> Singles:
+        key = "smoothed", left_size, self.model_dump_json()
+        return corpus.once(key, lambda: self._smoothed(corpus, left_size))
+
+    def _smoothed(self, corpus: Corpus, left_size: int) -> Singles:
         """A larger shop has more kinds of product than dimensions, so it takes more steps."""
+        topics = self.topics(corpus)
         views = [topics - topics.mean(axis=0)]
         if corpus.embeddings is not None:
             views.append(pca(corpus.embeddings, self.pca_rank))

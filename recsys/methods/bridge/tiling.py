@@ -46,8 +46,7 @@ class TilingParameters(Parameters):
         everything = np.arange(len(corpus.brands))
         if len(everything) <= self.tile_size:
             return [Tile(everything, left_size, np.ones(len(everything), bool))]
-        smoothing = Smoothing()
-        vectors = smoothing.smoothed_embeddings(corpus, left_size, smoothing.topics(corpus))
+        vectors = Smoothing().smoothed_embeddings(corpus, left_size)
         cores = bisecting_kmeans(vectors, everything, self.tile_size * 2 // 3)
 
         def margins(shop: Ints) -> list[Ints]:
