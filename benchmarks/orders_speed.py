@@ -1,6 +1,6 @@
 """Times of the related-items table beside implicit, of the commands, and of one basket.
 
-python -m benchmarks.orders_speed table|commands [ORDERS] [--purchases N]
+python -m benchmarks.orders_speed table|commands|related [ORDERS] [--purchases N]
 
 Without ORDERS the history is made up, with one item for every 50 purchases.
 """
@@ -15,7 +15,6 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from implicit import nearest_neighbours as knn
 from joblib import cpu_count
 from scipy import sparse
 
@@ -27,11 +26,13 @@ from shelfbridge.api.orders import load_orders
 from shelfbridge.api.suggestions import load_suggester
 from shelfbridge.parallel import workers
 
-PEERS = knn.ItemItemRecommender, knn.CosineRecommender, knn.TFIDFRecommender, knn.BM25Recommender
+PEERS = "ItemItemRecommender", "CosineRecommender", "TFIDFRecommender", "BM25Recommender"
 
 
 def table(source: pd.DataFrame | Path, repeats: int) -> None:
     """Both sides start from the same customers-by-items matrix, on the same number of threads."""
+    from implicit import nearest_neighbours  # only this part needs the `bench` extra
+
     orders, threads = load_orders(source), cpu_count()
     matrix = sparse.csr_matrix(orders.counts, dtype=np.float64)
     _chi_square(_few(orders), 1)  # loads the compiled kernels
@@ -39,23 +40,26 @@ def table(source: pd.DataFrame | Path, repeats: int) -> None:
     for top in (20, 100):
         jobs = {"chi-square": partial(_chi_square, orders, top)}
         for peer in PEERS:
-            jobs[peer.__name__] = partial(_fit, peer, top, threads, matrix)
+            jobs[peer] = partial(_fit, getattr(nearest_neighbours, peer), top, threads, matrix)
         runs = [{name: _seconds(job) for name, job in jobs.items()} for _ in range(repeats)]
         best = {name: np.min([run[name] for run in runs], axis=0) for name in jobs}
         for name, (wall, cpu) in best.items():
             print(f"K={top:<4}{name:22}{wall:7.3f} s{cpu:8.3f} s CPU")
-        wall, cpu = np.min([best[peer.__name__] for peer in PEERS], axis=0) / best["chi-square"]
+        wall, cpu = np.min([best[peer] for peer in PEERS], axis=0) / best["chi-square"]
         print(f"K={top:<4}{wall:.1f} times as fast as the fastest peer, {cpu:.1f} by CPU time")
 
 
-def commands(source: pd.DataFrame | Path) -> None:
+def commands(source: pd.DataFrame | Path, only_related: bool) -> None:
     with TemporaryDirectory() as folder:
         orders, saved = Path(folder, "orders.csv"), Path(folder, "table.parquet")
         if isinstance(source, Path):
             orders = source
         else:
             source.to_csv(orders, index=False)
-        for words in ("related --score chi-square", "related", "suggest"):
+        _command("related", orders, Path(folder, "out.csv"))
+        if only_related:
+            return
+        for words in ("related --score chi-square", "suggest"):
             _command(words, orders, Path(folder, "out.csv"))
         _command("related --score regression --top 50", orders, saved)
         suggester = load_suggester(saved)
@@ -98,7 +102,7 @@ def _command(words: str, orders: Path, out: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["table", "commands"])
+    parser.add_argument("part", choices=["table", "commands", "related"])
     parser.add_argument("orders", type=Path, nargs="?")
     parser.add_argument("--purchases", type=int, default=10_000_000)
     parser.add_argument("--repeats", type=int, default=3)
@@ -107,4 +111,4 @@ if __name__ == "__main__":
     if given.part == "table":
         table(history, given.repeats)
     else:
-        commands(history)
+        commands(history, only_related=given.part == "related")

@@ -34,6 +34,7 @@ def partition(shop):
         "gaps",
         "mix_speed",
         "openings",
+        "orders_speed",
         "history",
         "link_speed",
         "methods",
