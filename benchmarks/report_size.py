@@ -21,10 +21,10 @@ import shelfbridge
 from benchmarks.generated import generated_shop
 from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
+from dataset.days import today
 from dataset.normalize.options import variant_with
 from dataset.product import ALSO_SHOPPED, Product
 from dataset.store import Store
-from dataset.store.history import today
 
 SHOPS = ("ours", "first", "second", "third")
 _WEEKS, _CATEGORIES = 26, 100

@@ -1,6 +1,6 @@
 """Reading history: a shop's snapshots, and what was observed in some of them."""
 
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -36,11 +36,6 @@ _FIRST_CATEGORY = func.coalesce(
     .scalar_subquery(),
     "",
 ).label("category")
-
-
-def today() -> date:
-    """History is kept by the user's own calendar."""
-    return datetime.now().astimezone().date()
 
 
 def snapshots_of(connection: Connection, shop_id: int) -> Period:

@@ -9,9 +9,10 @@ import pyarrow as pa
 from sqlalchemy import Connection, delete, insert, select
 
 from dataset.columns import as_frame
+from dataset.days import today
 from dataset.errors import InputError
 from dataset.store.bulk import among, execute_for_each, upsert
-from dataset.store.history import snapshots_of, today
+from dataset.store.history import snapshots_of
 from dataset.store.runs import RunState
 from dataset.store.schema import TRACKED, observations, runs, snapshots
 from dataset.updates import differs

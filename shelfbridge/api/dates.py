@@ -3,8 +3,8 @@
 import re
 from datetime import date, datetime, timedelta
 
+from dataset.days import today
 from dataset.errors import InputError
-from dataset.store.history import today
 
 DateLike = date | str
 

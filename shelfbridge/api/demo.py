@@ -8,9 +8,9 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.columns import COLUMNS
+from dataset.days import today
 from dataset.location import Location
 from dataset.store import Store
-from dataset.store.history import today
 from shelfbridge.api.reporting import report
 from shelfbridge.api.sources import PathLike
 from shelfbridge.demo.market import SHOPS, WEEKS, weekly_ranges

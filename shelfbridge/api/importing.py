@@ -11,6 +11,7 @@ import pandas as pd
 
 from dataset.catalogue import Catalogue
 from dataset.columns import LINK_COLUMNS
+from dataset.days import today
 from dataset.errors import InputError
 from dataset.io.catalogues.links import is_link_header, read_links, with_links
 from dataset.io.catalogues.reading import CatalogueFile, check_choices, read_catalogue_file
@@ -19,7 +20,6 @@ from dataset.io.headers import ColumnMapping, MissingColumnError
 from dataset.io.input_file import InputFile, extension, is_url
 from dataset.location import Location
 from dataset.store import Store
-from dataset.store.history import today
 from dataset.updates import differs
 from shelfbridge.api.dates import DateLike, as_date
 from shelfbridge.api.sources import Source, as_input, name_of

@@ -10,16 +10,15 @@ import numpy as np
 import pandas as pd
 
 from dataset.catalogue import Catalogue
+from dataset.days import today
 from dataset.errors import InputError
 from dataset.io.corrections import read_verdicts
 from dataset.io.headers import ColumnMapping
 from dataset.io.writing import write_bytes
 from dataset.location import Location
-from dataset.store import Store
-from dataset.store.history import today
 from shelfbridge.api.dates import DateLike, as_date
 from shelfbridge.api.shops import Shops
-from shelfbridge.api.sources import PathLike, Source, as_input, is_stored
+from shelfbridge.api.sources import PathLike, Source, as_input, is_stored, open_store
 from shelfbridge.output.report.contents import Contents, History
 from shelfbridge.output.report.data import ReportData
 from shelfbridge.output.report.page import report_page
@@ -107,7 +106,7 @@ def _period(
     watched = [shop for shop in stored[1:] if shop] or [shop for shop in stored if shop]
     if not watched:
         return None, None
-    with Store(db) as store:
+    with open_store(db) as store:
         latest = max(store.dates(shop)[-1] for shop in watched)
     since = since or latest - _DEFAULT_PERIOD
     start = max(min(since, latest - _HISTORY_SHOWN), _EARLIEST)
@@ -115,7 +114,7 @@ def _period(
 
 
 def _history(shop: str, published: Catalogue, start: date, db: Location) -> History:
-    with Store(db) as store:
+    with open_store(db) as store:
         dates, events = store.dates(shop), store.changes(shop, start)
         dropped = events["id"][~events["id"].isin(published.ids)].drop_duplicates()
         first = max((day for day in dates if day <= start), default=dates[0])

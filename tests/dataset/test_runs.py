@@ -4,10 +4,10 @@ import pytest
 from sqlalchemy import insert, update
 
 from dataset.columns import COLUMNS
+from dataset.days import today
 from dataset.errors import InputError
 from dataset.store import RunState, Store, schema
 from dataset.store.connection import migrate
-from dataset.store.history import today
 from tests.support.catalogues import catalogue
 
 

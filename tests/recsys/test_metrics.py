@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 from scipy.stats import ttest_rel
+from sklearn.calibration import calibration_curve
 from sklearn.metrics import ndcg_score
 
 from recsys.core.pairs import Pairs
+from recsys.evaluation.calibration import calibration
 from recsys.evaluation.metrics import COUNTS, count, count_hits, metrics_from
 from recsys.evaluation.partition import seeded_partition
 from recsys.evaluation.summary import against_best, holm, results_table, summarise
@@ -129,3 +131,14 @@ def test_equal_methods_are_rarely_called_worse_than_the_luckiest():
     studies = [pd.DataFrame(rng.normal(size=(8, 6)) + rng.normal(size=(8, 1))) for _ in range(300)]
     false_alarms = [against_best(s, s.mean().idxmax()).min() < 0.05 for s in studies]
     assert np.mean(false_alarms) <= 0.05
+
+
+def test_calibration_equals_scikit_learns():
+    rng = np.random.default_rng(0)
+    scores = np.append(rng.random(200) ** 4 / 2, [0, 0.5, 1])
+    correct = rng.random(len(scores)) < scores
+    table = calibration(pd.DataFrame({"method": "mine", "score": scores, "correct": correct}))
+    expected = calibration_curve(correct, scores, n_bins=10, strategy="uniform")
+    np.testing.assert_allclose(table[["share_correct", "mean_score"]].T, expected)
+    assert table["links"].sum() == len(scores)
+    assert list(table["from_score"]) == [0, 0.1, 0.2, 0.3, 0.4, 0.9]

@@ -14,9 +14,9 @@ from typer.testing import CliRunner
 
 import shelfbridge
 from dataset.catalogue import Catalogue
+from dataset.days import today
 from dataset.normalize.options import variant_with
 from dataset.product import Product, Variant
-from dataset.store.history import today
 from shelfbridge import InputError
 from shelfbridge.api.sources import trends_of
 from shelfbridge.cli import app

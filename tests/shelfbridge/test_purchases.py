@@ -178,6 +178,8 @@ def test_the_help_names_every_score():
     assert [score for score in SCORES if score not in text] == []
 
 
-def test_link_starts_without_numba():
-    code = "import sys, shelfbridge.cli, shelfbridge.api.linking; sys.exit('numba' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+def test_link_and_report_start_without_the_slow_imports():
+    code = "import sys, shelfbridge.cli; shelfbridge.link, shelfbridge.report; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "shelfbridge.api.reporting" in loaded
+    assert {"matplotlib", "numba", "sklearn", "sqlalchemy"}.isdisjoint(loaded)

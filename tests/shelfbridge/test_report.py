@@ -12,7 +12,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import shelfbridge
-from dataset.store.history import today
+from dataset.days import today
 from shelfbridge import InputError
 from shelfbridge.api.demo import store_demo_shops
 from shelfbridge.demo.market import SHOPS
