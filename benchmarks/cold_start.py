@@ -34,8 +34,8 @@ def candidates(partition: Partition, ranker: Ranker) -> pd.DataFrame:
     found = find_candidates(*sides, per_product=Bridge().candidates)
     return pd.DataFrame(
         {
-            "ranker_weight": ranker.for_features(found.names).log_odds(found.features),
-            "heuristic_weight": found.features[:, found.names.index("heuristic")],
+            "ranker_weight": ranker.log_odds(found).linked,
+            "heuristic_weight": found.features["heuristic"][0],
             "category": partition.whole.name,
             "linked": partition.lost[found.rows, found.columns] > 0,
         }

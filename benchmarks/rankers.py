@@ -47,12 +47,13 @@ def giftware(path: Path, links: int = 12) -> pd.DataFrame:
 def main(data: Path, out: Path) -> None:
     sources = {
         "beauty": data / "graphs/beauty.jsonl.gz",
+        "beauty-add-ons": data / "graphs/beauty-add-ons.jsonl.gz",
         "books": data / "graphs/books.jsonl.gz",
         "magazines": magazines(data / "amazon/meta_Magazine_Subscriptions.json.gz"),
         "giftware": giftware(data / "purchases/online-retail.csv.gz"),
     }
     for held_out in ("beauty", "books"):
-        others = [source for name, source in sources.items() if name != held_out]
+        others = [source for name, source in sources.items() if not name.startswith(held_out)]
         shelfbridge.train(*others, out=out / f"without-{held_out}.npz")
     print(shelfbridge.train(*sources.values(), out=out / "ranker.npz"))
 

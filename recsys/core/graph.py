@@ -20,6 +20,12 @@ def component_sizes(adjacency: sparse.csr_array) -> Ints:
     return np.bincount(component)[component]
 
 
+def symmetric_normalize(weights: sparse.csr_array) -> sparse.csr_array:
+    """Each weight over the geometric mean of its ends' degrees, each counted with a self-loop."""
+    rows, columns = ((weights.sum(axis=axis) + 1) ** -0.5 for axis in (1, 0))
+    return sparse.csr_array(sparse.diags_array(rows) @ weights @ sparse.diags_array(columns))
+
+
 def brand_groups(brand_keys: pd.Series) -> Ints:
     """A number for each product's brand. A product without a brand is a brand of its own."""
     groups, brands = pd.factorize(brand_keys.replace("", None))

@@ -8,7 +8,8 @@ from dataset.errors import InputError
 from dataset.graph_rules import GraphRules
 from dataset.io.writing import write_bytes
 from dataset.location import Location
-from recsys.methods.bridge import pretrain, pretraining_pairs
+from recsys.core.corpus import Corpus
+from recsys.methods.bridge import pretrain
 from shelfbridge.api.building import graphs_of
 from shelfbridge.api.models import open_encoder
 from shelfbridge.api.sources import PathLike, Source
@@ -50,15 +51,13 @@ def train(
         shops = [
             graphs_of(source, GraphRules(min_products, min_brands=0), db) for source in sources
         ]
-        pairs = [
-            pretraining_pairs(tracked(shop.graphs, "Training pairs"), model, seed) for shop in shops
+        categories = [
+            [Corpus.of([graph], model) for graph in tracked(shop.graphs, "Reading categories")]
+            for shop in shops
         ]
-    for shop, own in zip(shops, pairs, strict=True):
-        if not own.linked.any():
-            raise InputError(
-                f"no link of {shop.shop} joins two brands, so it gives nothing to train on"
-            )
-    write_bytes(pretrain(pairs, seed).to_bytes(), path)
+        names = [shop.shop for shop in shops]
+        ranker, pairs = pretrain(list(zip(names, categories, strict=True)), seed)
+    write_bytes(ranker.to_bytes(), path)
     return pd.DataFrame(
         {
             "shop": shop.shop,

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from dataset.catalogue import Catalogue
-from dataset.errors import InputError
 from dataset.io.catalogues import catalogue_from_frame
 from recsys.core.corpus import Corpus
 from recsys.evaluation.partition import partition_by_brand
 from recsys.methods.bridge import Bridge
 from recsys.methods.bridge.features import find_candidates
-from recsys.methods.bridge.ranker import Adam, Ranker, TrainingPairs, shipped_ranker
+from recsys.methods.bridge.ranker import shipped_ranker
+from recsys.methods.bridge.retrieval import best_cells
 from recsys.methods.bridge.side import Side
 from recsys.methods.bridge.views import Views
 from recsys.methods.content import Neighborhood
@@ -76,9 +76,9 @@ def test_every_product_is_in_the_core_of_one_tile_of_bounded_size(ours, theirs):
 def test_training_features_do_not_depend_on_the_labels():
     source, target = SHOP.link_rows
     inside_only = replace(SHOP, links=SHOP.links[CUT.on_right[source] == CUT.on_right[target]])
-    found = features_of(SHOP, CUT.on_right)
-    np.testing.assert_array_equal(found.features, features_of(inside_only, CUT.on_right).features)
-    assert set(shipped_ranker().names) <= set(found.names)
+    found, blind = (features_of(shop, CUT.on_right) for shop in (SHOP, inside_only))
+    np.testing.assert_equal(found.features, blind.features)
+    np.testing.assert_equal(*(tuple(shipped_ranker().log_odds(each)) for each in (found, blind)))
 
 
 def test_shops_with_nothing_in_common_get_no_links():
@@ -114,54 +114,54 @@ def test_the_same_product_comes_first_and_is_marked():
     assert (first["relation"] == "same").all()
 
 
-def training_pairs(rng, count=2000):
-    """A pair is linked if its two ends' first features have one sign, which no line separates."""
-    features = rng.standard_normal((count, 4), np.float32)
-    return TrainingPairs(
-        features, features[:, 0] * features[:, 2] > 0, np.ones(count, np.float32), ["a", "b"]
+def cameras_and_cards(shop, rng, count=60):
+    """Made up: each camera's page shows three cards of its format, and no card shows a camera."""
+
+    def product(kind, n, related=()):
+        title = f"{kind} {('alpha', 'bravo', 'delta')[n % 3]} {shop}{n + 100 * ord(shop)}"
+        return {
+            "id": f"{kind} {n}",
+            "title": title,
+            "brand": f"{shop}{kind}{n // 2}",
+            "related": related,
+        }
+
+    def cards_for(n):
+        return [f"card {m}" for m in rng.choice(range(n % 3, count, 3), 3, replace=False)]
+
+    cameras = [product("camera", n, cards_for(n)) for n in range(count)]
+    return catalogue(*cameras, *(product("card", n, []) for n in range(count)))
+
+
+def test_a_camera_leads_to_a_card_more_than_a_card_to_a_camera():
+    rng = np.random.default_rng(0)
+    ranked = Bridge().rank(cameras_and_cards("x", rng), cameras_and_cards("y", rng), top=3)
+    ranked = ranked[ranked["relation"] == "related"]
+    ends = [ranked[end].str.split().str[0] for end in ("left_id", "right_id")]
+    totals = ranked.groupby(ends)["score"].sum()
+    assert totals["camera", "card"] > 3 * totals.get(("card", "camera"), 0)
+    assert (ends[1][ends[0] == "camera"] == "card").mean() > 0.9
+
+
+def test_scores_are_probabilities_only_if_a_shop_shows_links():
+    left, right = without(CUT.left, "links"), without(CUT.right, "links")
+    assert Bridge().scores_are_probabilities(left, CUT.right)
+    assert not Bridge().scores_are_probabilities(left, right)
+
+
+def test_half_of_a_shop_is_given_the_degrees_of_the_whole():
+    views, everything = Views(Corpus.of([SHOP], None)), np.arange(len(SHOP))
+    half = np.sort(np.random.default_rng(0).permutation(everything)[::2])
+    whole, scaled = (
+        np.expm1(side.node_features()["degree"]).mean()
+        for side in (Side(views, everything), Side(views, half, scale=2))
     )
+    assert scaled == pytest.approx(whole, rel=0.1)
 
 
-def test_the_ranker_learns_and_survives_its_file():
-    rng = np.random.default_rng(0)
-    seen, unseen = training_pairs(rng), training_pairs(rng)
-    ranker = Ranker.untrained(seen, rng).fit(seen, Adam(400, 0.02, 0), rng)
-    log_odds = Ranker.from_bytes(ranker.to_bytes()).log_odds(unseen.features)
-    assert ((log_odds > 0) == unseen.linked).mean() > 0.95
-
-
-def test_the_gradient_is_that_of_the_log_loss():
-    rng = np.random.default_rng(0)
-    batch = training_pairs(rng, 50)
-    ranker = Ranker.untrained(batch, rng)
-    ranker.weights[:] = [weights.astype(float) for weights in ranker.weights]
-    ranker.biases[:] = [rng.normal(0, 0.1, biases.shape) for biases in ranker.biases]
-
-    def loss():
-        layer = batch.features
-        for weights, biases in zip(ranker.weights, ranker.biases, strict=True):
-            output = layer @ weights + biases
-            layer = output.clip(min=0)
-        return np.logaddexp(0, np.where(batch.linked, -1, 1) * output[:, 0]).mean()
-
-    parameters = [*ranker.weights, *ranker.biases]
-    for values, gradient in zip(parameters, ranker.gradients(batch), strict=True):
-        nudge, before = 1e-8 * rng.standard_normal(values.shape), loss()
-        values += nudge
-        assert loss() - before == pytest.approx((gradient * nudge).sum(), rel=1e-3, abs=0)
-
-
-def test_a_feature_that_is_newer_than_the_ranker_changes_nothing_until_it_is_trained():
-    rng = np.random.default_rng(0)
-    pairs = training_pairs(rng)
-    ranker = Ranker.untrained(pairs, rng)
-    left_a, left_b, right_a, right_b = pairs.features.T
-    noise = rng.standard_normal(len(left_a), np.float32)
-    wider = np.column_stack([left_b, noise, left_a, right_b, noise, right_a])
-    np.testing.assert_allclose(
-        ranker.for_features(["b", "new", "a"]).log_odds(wider),
-        ranker.log_odds(pairs.features),
-        1e-5,
-    )
-    with pytest.raises(InputError, match="lacks: 'b'"):
-        ranker.for_features(["a"])
+def test_a_hub_gets_more_candidates_and_every_product_gets_some():
+    scores = np.random.default_rng(0).random((50, 60), np.float32)
+    scores[7] += 1
+    rows, columns = best_cells(scores, per_product=2, overall=60)
+    assert np.bincount(rows)[7] == 60
+    assert min(np.bincount(rows).min(), np.bincount(columns).min()) >= 2

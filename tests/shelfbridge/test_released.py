@@ -3,10 +3,14 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import shelfbridge
+from dataset.catalogue import Catalogue
+from recsys.evaluation.partition import partition_by_brand
+from shelfbridge.demo.products import made_up_products
 from tests.support.places import ROOT
 
 STORE = "store.sqlite"
@@ -106,6 +110,18 @@ def test_the_ranker_scores():
     score = links(ranker="ranker.npz", parameters=as_released)["score"]["a6", "104"]
     assert score == pytest.approx(0.817, abs=0.05)
     assert score > links(parameters=as_released)["score"]["a6", "104"] + 0.1
+
+
+def test_a_ranker_of_format_2_scores_and_is_fine_tuned():
+    cut = partition_by_brand(
+        Catalogue.from_products("made up", made_up_products(per_category=60)),
+        np.random.default_rng(0),
+    )
+    for cuts, as_released in ((0, 0.510), (2, 0.543)):
+        found = shelfbridge.link(
+            cut.left, cut.right, ranker="ranker-format-2.npz", parameters={"cuts": cuts}
+        )
+        assert shelfbridge.evaluate(found, cut)["f1"].item() > as_released - 0.02
 
 
 def test_the_corrections_apply():

@@ -5,17 +5,22 @@ tiling       large shops as tiles of similar products, so that nothing is held f
 config       the constants that a trained ranker depends on
 views        a tile's products as vectors, in each view of their text
 side         one shop's part of a tile: its graph, aggregations and node features
-features     candidate pairs between two sides, and their features
-ranker       the network from features to log-odds
-training     training pairs from a shop's own links; pretraining and fine-tuning
+scores       matrices of evidence between two sides, with `cca` and `query_likelihood`
+retrieval    which pairs become candidates
+features     candidate pairs, and their features for the first pass
+collective   features for the second pass, from the first's likely links
+network      a multilayer perceptron, and its optimiser
+ranker       the two passes' networks, and their file
+training     training pairs from a shop's own links, and fine-tuning
+pretraining  a ranker to start from
 scoring      a ranker applied to every tile
 cold_start   priors for when neither shop shows links
 selection    which scored pairs to call links
 reasons      why, in words
 """
 
+from recsys.methods.bridge.pretraining import pretrain
 from recsys.methods.bridge.ranker import Ranker
 from recsys.methods.bridge.recommender import Bridge, ScoredPairs
-from recsys.methods.bridge.training import pretrain, pretraining_pairs
 
-__all__ = ["Bridge", "Ranker", "ScoredPairs", "pretrain", "pretraining_pairs"]
+__all__ = ["Bridge", "Ranker", "ScoredPairs", "pretrain"]

@@ -1,4 +1,7 @@
-"""When neither shop shows links there is nothing to fine-tune on, so priors take its place."""
+"""When neither shop shows links there is nothing to fine-tune on, so priors take its place.
+
+Nothing tells how densely the shops would link, so the scores only order the pairs.
+"""
 
 import numpy as np
 import pandas as pd
@@ -22,7 +25,7 @@ class ColdStartParameters(Parameters):
 
     def stacked(self, log_odds: Floats, found: Candidates) -> Floats:
         """A ranker that was not fine-tuned is biased by other shops, which the heuristic is not."""
-        heuristic = found.features[:, found.names.index("heuristic")]
+        heuristic = found.features["heuristic"][0]
         return self.ranker_weight * log_odds + self.heuristic_weight * heuristic
 
     def with_priors(self, log_odds: Pairs, brands: Ints, left_size: int) -> Floats:

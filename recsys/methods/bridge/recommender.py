@@ -1,6 +1,6 @@
 """The method itself, from two catalogues to links."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Self
 
@@ -10,7 +10,8 @@ from pydantic import ConfigDict, Field, InstanceOf
 
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
-from recsys.core.corpus import Corpus, Encoder, PrecomputedEncoder
+from recsys.core.arrays import Floats
+from recsys.core.corpus import Corpus, Encoder, PrecomputedEncoder, directed_links
 from recsys.core.pairs import Pairs
 from recsys.core.parallel import Stage, concurrently
 from recsys.core.recommender import Recommender
@@ -31,15 +32,24 @@ class ScoredPairs:
     right: Catalogue
     corpus: Corpus
     related: Pairs
+    """With the probability that either product's page would show the other."""
+    rightward: Floats
+    """For each of `related`: if so, the probability that the left product's page does."""
     matches: Matches
 
     @cached_property
     def pairs(self) -> Pairs:
-        """Every candidate, with the probability that it is either."""
-        both = Pairs.concatenate([self.related, self.matches.pairs])
-        rows, columns, pair = both.cells()
-        log_neither = np.bincount(pair, np.log1p(-both.scores.clip(max=1 - 1e-15)))
-        return Pairs(rows, columns, -np.expm1(log_neither))
+        """Every candidate, with the probability that it is related or the same product."""
+        return self._or_same(self.related)
+
+    @property
+    def shown(self) -> Pairs:
+        """`related`, with the probability that the left product's page would show the right."""
+        return replace(self.related, scores=self.related.scores * self.rightward)
+
+    def ranked(self, top: int) -> Pairs:
+        """What to show on each left product's page."""
+        return self._or_same(self.shown).top_per_row(top)
 
     def describe(self, links: Pairs) -> pd.DataFrame:
         findings = self.matches.findings(links.rows, links.columns)
@@ -52,12 +62,19 @@ class ScoredPairs:
             reason=np.where(relations == RELATED, reasons, verdicts.astype(object) + findings),
         )
 
+    def _or_same(self, related: Pairs) -> Pairs:
+        both = Pairs.concatenate([related, self.matches.pairs])
+        rows, columns, pair = both.cells()
+        log_neither = np.bincount(pair, np.log1p(-both.scores.clip(max=1 - 1e-15)))
+        return Pairs(rows, columns, -np.expm1(log_neither))
+
 
 class Bridge(SelectionParameters, ScoringParameters, Recommender):
     """Learns what a link looks like from each shop's own links, and applies that across them.
 
-    A score is the probability that the two are the same product, or would be linked if one shop
-    sold both. Links also have a `relation` and a `reason`.
+    Where a shop shows links, a score is the probability that the two are the same product, or
+    would be linked if one shop sold both: in a ranking, from the left product's page. Links also
+    have a `relation` and a `reason`.
     """
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
@@ -72,19 +89,21 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
     )
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
-        top = min(top, len(right))
-        if top > MAX_TOP:
-            raise InputError(f"bridge ranks at most {MAX_TOP:,} products for each, not {top:,}")
-        wide_enough = self.model_copy(update={"candidates": max(self.candidates, top)})
-        scored = wide_enough.score(left, right)
-        return scored.describe(scored.pairs.top_per_row(top))
+        scored = self._wide_enough(min(top, len(right))).score(left, right)
+        return scored.describe(scored.ranked(top))
 
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         scored = self.score(left, right)
         return scored.describe(self._links(scored))
 
-    def predict(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
-        return self._links(self.score(left, right)).to_frame(left, right)
+    def choose_and_rank(
+        self, left: Catalogue, right: Catalogue, top: int
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        scored = self._wide_enough(min(top, len(right))).score(left, right)
+        return self._links(scored).to_frame(left, right), scored.ranked(top).to_frame(left, right)
+
+    def scores_are_probabilities(self, left: Catalogue, right: Catalogue) -> bool:
+        return any(directed_links(shop).nnz >= self.min_links for shop in (left, right))
 
     def portable(self, shop: Catalogue) -> Self:
         encoder = self.encoder and PrecomputedEncoder.of(shop, self.encoder)
@@ -100,11 +119,16 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
         )
         return ScoredPairs(left, right, *scored, found)
 
-    def _related(self, left: Catalogue, right: Catalogue) -> tuple[Corpus, Pairs]:
+    def _wide_enough(self, top: int) -> Self:
+        if top > MAX_TOP:
+            raise InputError(f"bridge ranks at most {MAX_TOP:,} products for each, not {top:,}")
+        return self.model_copy(update={"candidates": max(self.candidates, top)})
+
+    def _related(self, left: Catalogue, right: Catalogue) -> tuple[Corpus, Pairs, Floats]:
         corpus = Corpus.of([left, right], self.encoder)
         # The bare parameters go to the workers: an encoder may hold a whole model.
         scoring = ScoringParameters(**self.model_dump(include=set(ScoringParameters.model_fields)))
-        return corpus, scoring.probabilities(self.ranker, corpus, len(left), self.seed)
+        return corpus, *scoring.probabilities(self.ranker, corpus, len(left), self.seed)
 
     def _links(self, scored: ScoredPairs) -> Pairs:
         return self.select(scored.pairs, (scored.left.adjacency, scored.right.adjacency)).distinct()

@@ -25,32 +25,38 @@ class ScoringParameters(TrainingParameters, TilingParameters, ColdStartParameter
     domain_share: float = Field(1 / 6, gt=0, description="Share of chance that earns full weight")
     min_similarity: float = Field(0.02, description="Below this a product resembles nothing")
 
-    def probabilities(self, ranker: Ranker, corpus: Corpus, left_size: int, seed: int) -> Pairs:
+    def probabilities(
+        self, ranker: Ranker, corpus: Corpus, left_size: int, seed: int
+    ) -> tuple[Pairs, Floats]:
+        """That each candidate is a link and, if so, that the left product's page shows it."""
         tiles = self.tiles(corpus, left_size, min_margin=self.candidates)
         scenario = self.scenario(corpus, left_size)
         ranker = self.fine_tune(ranker, corpus, tiles, scenario, seed)
         cold_start = not scenario.shops_with_links
         score = partial(self._score_tile, ranker, cold_start)
         signals = (corpus.take(tile.rows) for tile in tiles)
-        parts, weights = zip(*parallel_map(score, tiles, signals, label="Scoring"), strict=True)
+        parts, *others = zip(*parallel_map(score, tiles, signals, label="Scoring"), strict=True)
         found = Pairs.concatenate(parts)
         # A pair whose ends are in two cores is scored in both tiles.
         rows, columns, pair = found.cells()
-        log_odds, weight = (
+        log_odds, weight, rightward = (
             np.bincount(pair, values) / np.bincount(pair)
-            for values in (found.scores, np.concatenate(weights))
+            for values in (found.scores, *map(np.concatenate, others))
         )
         if cold_start:
             log_odds = self.with_priors(Pairs(rows, columns, log_odds), corpus.brands, left_size)
-        return Pairs(rows, columns - left_size, expit(log_odds) * weight)
+        # Without links, nothing shows a direction.
+        shown = np.ones(len(rows)) if cold_start else expit(rightward)
+        return Pairs(rows, columns - left_size, expit(log_odds) * weight), shown
 
     def _score_tile(
         self, ranker: Ranker, cold_start: bool, tile: Tile, signals: Signals
-    ) -> tuple[Pairs, Floats]:
-        """The log-odds of a tile's candidates, and the factor for their probabilities."""
+    ) -> tuple[Pairs, Floats, Singles]:
+        """Its candidates' log-odds, a factor for their probabilities, and their direction's."""
         ours, theirs = parallel_map(partial(Side, Views(signals)), tile.sides)
         found = find_candidates(ours, theirs, self.candidates)
-        log_odds = ranker.for_features(found.names).log_odds(found.features).astype(float)
+        linked, rightward = ranker.log_odds(found)
+        log_odds = linked.astype(float)
         if cold_start:
             log_odds = self.stacked(log_odds, found)
         our_weights, their_weights = (
@@ -60,7 +66,8 @@ class ScoringParameters(TrainingParameters, TilingParameters, ColdStartParameter
         weights = our_weights[found.rows] * their_weights[found.columns]
         left, right = ours.members[found.rows], theirs.members[found.columns]
         kept = tile.in_core[left] | tile.in_core[right]
-        return Pairs(tile.rows[left], tile.rows[right], log_odds)[kept], weights[kept]
+        pairs = Pairs(tile.rows[left], tile.rows[right], log_odds)
+        return pairs[kept], weights[kept], rightward[kept]
 
     def _in_domain(self, side: Side, across: Singles) -> Floats:
         """One for most products, and near zero if the other shop has nothing of their kind.

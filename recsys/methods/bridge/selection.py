@@ -13,26 +13,20 @@ Graphs = tuple[sparse.csr_array, sparse.csr_array]
 
 
 class SelectionParameters(Parameters):
-    spread: float = Field(0.4, ge=0, description="Preference for links where none is near yet")
-    candidate_recall: float = Field(0.85, gt=0, le=1, description="Share of links among candidates")
+    spread: float = Field(0.05, ge=0, description="Preference for links where none is near yet")
+    candidate_recall: float = Field(0.9, gt=0, le=1, description="Share of links among candidates")
     min_threshold: float = Field(0.03, gt=0, description="The least probability to aim for")
-    support_weight: float = Field(0.3, ge=0, description="Bonus for likely pairs one edge away")
-    support_baseline: float = Field(0.8, ge=0, description="Share of mean support that earns none")
     greedy_rounds: int = Field(6, ge=0, description="Rounds of adding links for coverage")
 
     def select(self, pairs: Pairs, graphs: Graphs) -> Pairs:
         threshold = max(self._f1_threshold(pairs.scores), self.min_threshold)
-        # Pairs far below the threshold lend no support, and less far below it cannot be chosen.
-        pairs = pairs[pairs.scores >= threshold / 40]
-        utility = pairs.scores + self._support(pairs, threshold, graphs)
-        eligible = pairs.scores >= threshold / 10
-        pairs, utility = pairs[eligible], utility[eligible]
-        if not eligible.any():
+        pairs = pairs[pairs.scores >= threshold / 10]  # no others can be chosen
+        chosen = pairs.scores >= threshold
+        if not len(chosen):
             return pairs
-        chosen = utility >= threshold
         for _ in range(self.greedy_rounds):
             uncovered = pairs.scores * (_propagate(pairs, chosen.astype(float), graphs) == 0)
-            gain = utility + self.spread * _propagate(pairs, uncovered, graphs)
+            gain = pairs.scores + self.spread * _propagate(pairs, uncovered, graphs)
             chosen |= _mutual_best(pairs, np.where(~chosen & (gain >= threshold), gain, 0))
         return pairs[chosen]
 
@@ -41,14 +35,6 @@ class SelectionParameters(Parameters):
         hits = np.cumsum(np.sort(probabilities)[::-1])
         links = hits[-1] / self.candidate_recall
         return float((hits / (np.arange(1, len(hits) + 1) + links)).max())
-
-    def _support(self, pairs: Pairs, threshold: float, graphs: Graphs) -> Floats:
-        """A bonus for a pair one edge from other likely ones, and a penalty for an isolated one."""
-        likely = pairs.scores >= threshold
-        if not likely.any():
-            return np.zeros(len(likely))
-        support = -np.expm1(-_propagate(pairs, pairs.scores, graphs))
-        return self.support_weight * (support - self.support_baseline * support[likely].mean())
 
 
 def _propagate(pairs: Pairs, values: Floats, graphs: Graphs) -> Floats:

@@ -27,9 +27,6 @@ class Aggregator:
     def __call__(self, rows: Singles) -> Singles:
         return reduce(lambda result, factor: factor @ result, reversed(self._factors), rows)
 
-    def transposed(self, rows: Singles) -> Singles:
-        return reduce(lambda result, factor: factor.T @ result, self._factors, rows)
-
     def squared_norms(self, gram: Singles) -> Singles:
         """Of the aggregated vectors, from the inner products of the plain ones alone."""
         weights = self.weights
@@ -39,20 +36,31 @@ class Aggregator:
 
 
 class Side:
-    """It sees the links among its own `members` and no others."""
+    """It sees the links among its own `members` and no others.
 
-    def __init__(self, views: Views, members: Ints, *, shows_links: bool = True) -> None:
-        self.views, self.members, self.size = views, members, len(members)
+    Half of a shop has half its degrees and ranks, and a ranker that learned from those would
+    misjudge the whole. So counts are multiplied by `scale`, the shop's size over the side's.
+    """
+
+    def __init__(
+        self, views: Views, members: Ints, *, shows_links: bool = True, scale: float = 1.0
+    ) -> None:
+        self.views, self.members, self.size, self.scale = views, members, len(members), scale
         self.similarity = views.between(members, members)
         self.brands = pd.factorize(views.signals.brands[members])[0]
+        self.brand_sizes = np.bincount(self.brands)[self.brands]
         self.same_brand = self.brands[:, None] == self.brands
 
         self.links = views.signals.links[members][:, members] * np.float32(shows_links)
         self.links.eliminate_zeros()
         self.edges = self.links.maximum(self.links.T).tocsr()
         self.degrees = self.edges.sum(axis=1)
-        self.cross_brand_degrees = self._cross_brand_counts(self.edges)[0]
+        self.cross_brand_edges = self._cross_brand(self.edges)
+        self.cross_brand_degrees = self.cross_brand_edges.sum(axis=1)
 
+        others = self.similarity["text"].copy()
+        np.fill_diagonal(others, -2)
+        self.text_neighbors = self._text_neighbors(others)
         self.aggregators = self._aggregators()
         semantic = views.semantic[members]
         self.semantic = {name: mean(semantic) for name, mean in self.aggregators.items()}
@@ -60,52 +68,67 @@ class Side:
         """Of each product's aggregated vector, by aggregator and view."""
 
     def node_features(self) -> NodeFeatures:
-        """What can be said of each product without looking at the other side.
-
-        The shop's size and density are left out on purpose. A training split has half of both,
-        and a ranker that knows them misjudges the whole.
-        """
+        """What can be said of each product without looking at the other side."""
         signals, text = self.views.signals, self.similarity["text"]
-        degrees, (out, into) = self.cross_brand_degrees, self._cross_brand_counts(self.links)
+        degrees, edges = self.cross_brand_degrees, self.cross_brand_edges
+        links, sources = self._cross_brand(self.links), normalize_sparse(self.links.T.tocsr())
+        linked_brands = edges @ self._brand_indicators()
         same_brand = text * self.same_brand
         other_brands = text - same_brand
         same_brand[np.diag_indices(self.size)] -= 1
+        counts = {
+            "degree": self.degrees,
+            "links out": self.links.sum(axis=1),
+            "links in": self.links.sum(axis=0),
+            "mutual links": self.links.multiply(self.links.T).sum(axis=1),
+            "cross-brand degree": degrees,
+            "cross-brand links out": links.sum(axis=1),
+            "cross-brand links in": links.sum(axis=0),
+            "brands linked": np.diff(linked_brands.indptr),
+            "sources' links out": sources @ self.links.sum(axis=1),
+        }
+        triangles = (edges @ self.edges).multiply(edges).sum(axis=1)
         return {
-            "degree": np.log1p(self.degrees),
-            "links out": np.log1p(self.links.sum(axis=1)),
-            "links in": np.log1p(self.links.sum(axis=0)),
-            "mutual links": np.log1p(self.links.multiply(self.links.T).sum(axis=1)),
-            "cross-brand degree": np.log1p(degrees),
-            "cross-brand links out": np.log1p(out),
-            "cross-brand links in": np.log1p(into),
+            **{name: np.log1p(self.scale * count) for name, count in counts.items()},
+            "triangles": np.log1p(self.scale**2 * triangles) / 2,
+            "PageRank": np.log(_page_rank(self.links)),
+            "similarity of linked brands": 3 * normalize_sparse(edges).multiply(text).sum(axis=1),
             "popularity": centred_log(degrees),
             "brand's popularity": centred_log(self.aggregators["brand"](degrees)),
             "neighbours' popularity": centred_log(self.aggregators["neighbours"](degrees)),
-            "other brands' popularity": centred_log(_text_neighbors(other_brands) @ degrees),
-            "brand size": np.log(np.bincount(self.brands)[self.brands]) / 2,
-            "density of other brands": local_density(other_brands),
-            "density of own brand": local_density(same_brand),
+            "other brands' popularity": centred_log(self._text_neighbors(other_brands) @ degrees),
+            "brand size": np.log(self.brand_sizes) / 2,
+            "density of other brands": self.local_density(other_brands),
+            "density of own brand": self.local_density(same_brand),
             "text length": centred_log(signals.counts["words"][self.members].sum(axis=1)),
             "reviews": np.nan_to_num(centred_log(signals.review_counts[self.members])) / 2,
             "shop shows links": float(self.edges.nnz > 0),
             "has encoder": float(signals.embeddings is not None),
         }
 
+    def scaled(self, neighbors: int) -> int:
+        """How many of this side's products lie as near as so many of the whole shop's."""
+        return max(round(neighbors / self.scale), 1)
+
+    def local_density(self, similarity: Singles) -> Singles:
+        """The mean similarity of each row's nearest products of this side, scaled to about one."""
+        k = min(self.scaled(FEATURES.density_neighbors), self.size)
+        return 3 * np.partition(similarity, -k, axis=1)[:, -k:].mean(axis=1)
+
+    def _text_neighbors(self, similarity: Singles) -> sparse.csr_array:
+        return knn_graph(similarity, self.scaled(FEATURES.neighbors_within), FEATURES.power_within)
+
     def _aggregators(self) -> dict[str, Aggregator]:
         itself = sparse.eye_array(self.size, dtype=np.float32, format="csr")
         hop = self.edges + itself
         hop.data *= (self.degrees[hop.indices] + 1) ** -0.5  # a hub counts less
         hop = normalize_sparse(hop)
-        brand = sparse.csr_array((itself.data, self.brands, itself.indptr))
+        brand = self._brand_indicators()
         brand_means = normalize_sparse(brand.T.tocsr())
-        others = self.similarity["text"].copy()
-        np.fill_diagonal(others, -2)
         w_self, w_hop, w_two_hops, w_brand, w_text = FEATURES.context
-        by_text = w_self * itself + w_text * _text_neighbors(others)
+        by_text = w_self * itself + w_text * self.text_neighbors
         return {
-            "itself": Aggregator(itself),
             "neighbours": Aggregator(hop),
-            "two hops": Aggregator(hop, hop),
             "brand": Aggregator(brand, brand_means),
             "context": Aggregator(
                 sparse.hstack([hop, w_brand * brand, by_text], "csr"),
@@ -119,17 +142,22 @@ class Side:
         squares = {"lexical": lexical, "semantic": semantic, "text": hybrid(lexical, semantic)}
         return {view: np.sqrt(values.clip(min=1e-6)) for view, values in squares.items()}
 
-    def _cross_brand_counts(self, links: sparse.csr_array) -> list[Singles]:
-        """How many links to other brands start at each product, and how many end there."""
-        ends = np.repeat(np.arange(self.size), np.diff(links.indptr)), links.indices
-        across = ~self.same_brand[ends]
-        return [np.bincount(end, across, self.size).astype(np.float32) for end in ends]
+    def _brand_indicators(self) -> sparse.csr_array:
+        return sparse.csr_array((np.ones(self.size, np.float32), self.brands, range(self.size + 1)))
+
+    def _cross_brand(self, links: sparse.csr_array) -> sparse.csr_array:
+        across, ends = links.copy(), links.tocoo().coords
+        across.data[self.same_brand[ends]] = 0
+        across.eliminate_zeros()
+        return across
 
 
-def local_density(similarity: Singles) -> Singles:
-    """The mean similarity of each row's nearest, scaled to about one."""
-    k = min(FEATURES.density_neighbors, similarity.shape[1])
-    return 3 * np.partition(similarity, -k, axis=1)[:, -k:].mean(axis=1)
+def _page_rank(links: sparse.csr_array, damping: float = 0.85, steps: int = 15) -> Floats:
+    """Scaled so that a product that nothing links to has 1."""
+    inflow, ranks = normalize_sparse(links).T, np.ones(links.shape[0])
+    for _ in range(steps):
+        ranks = 1 + damping * (inflow @ ranks)
+    return ranks
 
 
 def centred_log(amounts: Floats | Singles) -> Floats:
@@ -137,7 +165,3 @@ def centred_log(amounts: Floats | Singles) -> Floats:
     logs = np.log1p(amounts, dtype=float)
     known = ~np.isnan(logs)
     return logs - logs[known].mean() if known.any() else logs
-
-
-def _text_neighbors(similarity: Singles) -> sparse.csr_array:
-    return knn_graph(similarity, FEATURES.neighbors_within, FEATURES.power_within)

@@ -1,7 +1,7 @@
 """Large shops as tiles of similar products, whatever their categories are called.
 
-Each product of either shop is in the core of one tile. A margin of the nearest others surrounds
-the core, so that a product at its border keeps its neighbours and its best matches.
+Each product of either shop is in the core of one tile. A margin of near and linked others
+surrounds the core, so that a product at its border keeps its neighbours and its best matches.
 """
 
 from dataclasses import dataclass
@@ -51,7 +51,10 @@ class TilingParameters(Parameters):
 
         def margins(shop: Ints) -> list[Ints]:
             index = IVFIndex(vectors, shop, _CELL_SIZE)
-            return [self._margin(index, core, min_margin) for core in cores]
+            return [
+                self._margin(index, core, corpus.edges[core].sum(axis=0), min_margin)
+                for core in cores
+            ]
 
         ours, theirs = (partial(margins, shop) for shop in np.split(everything, [left_size]))
         tiles = []
@@ -61,14 +64,18 @@ class TilingParameters(Parameters):
         # The largest first, so that no core is left with a long one at the end.
         return sorted(tiles, key=lambda tile: -len(tile.rows))
 
-    def _margin(self, shop: IVFIndex, core: Ints, min_size: int) -> Ints:
-        """The shop's products outside the core that are among the nearest of one within it."""
+    def _margin(self, shop: IVFIndex, core: Ints, edges: Floats, min_size: int) -> Ints:
+        """The shop's products outside the core that are near one in it, or have `edges` to several.
+
+        An add-on is linked from many kinds of product, and resembles none of them.
+        """
         max_size, inside = max(len(core) // 4, min_size), np.intersect1d(core, shop.members)
-        outside = np.setdiff1d(shop.probe(core, _OVERSAMPLING * max_size + len(inside)), core)
+        near = shop.probe(core, _OVERSAMPLING * max_size + len(inside))
+        outside = np.setdiff1d(np.union1d(near, shop.members[edges[shop.members] > 1]), core)
         similarity = shop.vectors[core] @ shop.vectors[np.concatenate([inside, outside])].T
         k = min(self.margin_neighbors, similarity.shape[1])
         leads = similarity[:, len(inside) :] - np.partition(similarity, -k, axis=1)[:, [-k]]
-        votes = leads.clip(min=0).sum(axis=0)
+        votes = leads.clip(min=0).sum(axis=0) + (edges[outside] - 1).clip(min=0)
         size = int(np.clip(np.count_nonzero(votes), min_size, max_size))
         return outside[top_indices(np.where(votes > 0, votes, leads.max(axis=0)), size)]
 

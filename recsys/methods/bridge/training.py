@@ -1,23 +1,27 @@
 """Self-supervised training: split a shop in two, and the links that cross are the labels."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
 from pydantic import Field
+from scipy.special import expit
 
-from dataset.catalogue import Catalogue
 from recsys.core.arrays import Ints, Mask
-from recsys.core.corpus import Corpus, Encoder
+from recsys.core.corpus import Corpus
 from recsys.core.graph import balanced_split
 from recsys.core.parallel import parallel_map
 from recsys.core.parameters import Parameters
-from recsys.methods.bridge.features import find_candidates
-from recsys.methods.bridge.ranker import Adam, Ranker, TrainingPairs
+from recsys.methods.bridge.collective import collective_features
+from recsys.methods.bridge.features import Candidates, find_candidates
+from recsys.methods.bridge.network import Adam, Network, TrainingPairs
+from recsys.methods.bridge.ranker import Ranker
 from recsys.methods.bridge.side import Side
 from recsys.methods.bridge.tiling import Tile
 from recsys.methods.bridge.views import Views
+
+_HALVES = 2.0
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,17 @@ class Scenario:
 
 class TrainingParameters(Parameters):
     cuts: int = Field(6, ge=0, le=100, description="Times that each shop is split to learn from it")
-    candidates: int = Field(40, ge=1, le=1000, description="Pairs scored for each product")
+    candidates: int = Field(30, ge=1, le=1000, description="The fewest pairs scored for a product")
     min_links: int = Field(20, ge=1, description="A shop with fewer is taken to show none")
     training_products: int = Field(6000, ge=1, description="No split is added after so many")
-    negative_rate: float = Field(0.2, gt=0, le=1, description="Share of unlinked pairs sampled")
+    negative_rate: float = Field(0.1, gt=0, le=1, description="Least share of unlinked pairs kept")
+    hard_negative: float = Field(0.15, gt=0, description="The probability from which all are kept")
     max_brand_share: float = Field(0.8, gt=0, lt=1, description="A larger brand is itself split")
-    pairs_per_step: int = Field(150, ge=1, description="Training pairs for each gradient step")
+    pairs_per_step: int = Field(100, ge=1, description="Training pairs for each gradient step")
     max_steps: int = Field(400, ge=0, description="The most gradient steps of fine-tuning")
+    learning_rate: float = Field(5e-3, gt=0, description="Adam's, in fine-tuning")
+    max_weight_decay: float = Field(40, ge=0, description="Pull towards the pretrained weights")
+    prior_links: float = Field(1000, gt=0, description="With more to learn from, that pull falls")
 
     def scenario(self, corpus: Corpus, left_size: int) -> Scenario:
         shared = np.intersect1d(corpus.brands[:left_size], corpus.brands[left_size:])
@@ -56,32 +64,64 @@ class TrainingParameters(Parameters):
         if not splits:
             return ranker
         views_of = lru_cache(maxsize=1)(lambda tile: Views(corpus.take(tile.rows)))
-        parts = parallel_map(
-            partial(self.make_training_pairs, scenario),
+        found = parallel_map(
+            partial(self.split, scenario, _HALVES),
             rng.spawn(len(splits)),
             (views_of(tile) for tile, _ in splits),
             (members for _, members in splits),
             label="Learning",
         )
-        pairs = TrainingPairs.concatenate(parts)
-        steps = min(len(pairs.linked) // self.pairs_per_step, self.max_steps)
-        return ranker.for_features(pairs.names).fit(pairs, Adam(steps), rng)
+        first_pass = self._tuned(
+            ranker.first_pass, map(partial(self.sample, None, rng), found), rng
+        )
+        pairs = parallel_map(partial(self.sample, first_pass), rng.spawn(len(found)), found)
+        return Ranker(first_pass, self._tuned(ranker.second_pass, pairs, rng))
 
-    def make_training_pairs(
-        self, scenario: Scenario, rng: np.random.Generator, views: Views, members: Ints
-    ) -> TrainingPairs:
+    def split(
+        self,
+        scenario: Scenario,
+        scale: float,
+        rng: np.random.Generator,
+        views: Views,
+        members: Ints,
+    ) -> Candidates:
         """Features are made anew from the two halves, or they would leak the labels."""
-        on_right = self._split(views.signals.brands[members], scenario.shared_brands, rng)
-        left = Side(views, members[~on_right], shows_links=scenario.shops_with_links >= 1)
-        right = Side(views, members[on_right], shows_links=scenario.shops_with_links == 2)
-        found = find_candidates(left, right, self.candidates)
-        ours, theirs = left.members[found.rows], right.members[found.columns]
-        linked = views.signals.links[ours, theirs] + views.signals.links[theirs, ours] > 0
-        kept = linked | (rng.random(len(linked)) < self.negative_rate)
-        weights = np.where(linked, 1, 1 / self.negative_rate).astype(np.float32)
-        return TrainingPairs(found.features[kept], linked[kept], weights[kept], found.names)
+        on_right = self._right_half(views.signals.brands[members], scenario.shared_brands, rng)
+        left, right = (
+            Side(views, members[half], shows_links=scenario.shops_with_links > number, scale=scale)
+            for number, half in enumerate((~on_right, on_right))
+        )
+        return find_candidates(left, right, self.candidates)
 
-    def _split(self, brands: Ints, shared: float, rng: np.random.Generator) -> Mask:
+    def sample(
+        self, first_pass: Network | None, rng: np.random.Generator, found: Candidates
+    ) -> TrainingPairs:
+        """For the second pass if there is a first, and then mostly the pairs that it gets wrong."""
+        features, rate = found.features, np.full(len(found.rows), self.negative_rate)
+        if first_pass:
+            log_odds = first_pass.log_odds(features).linked
+            features = features | collective_features(found, log_odds)
+            rate = (expit(log_odds) / self.hard_negative).clip(self.negative_rate, 1)
+        links = found.left.views.signals.links
+        ours, theirs = found.left.members[found.rows], found.right.members[found.columns]
+        shown = np.column_stack([links[ours, theirs], links[theirs, ours]]) > 0
+        rates = np.where(shown.any(axis=1), 1, rate)
+        kept = np.flatnonzero(rng.random(len(rates)) < rates)
+        rows = np.column_stack([ends[end][kept] for end in (0, 1) for ends in features.values()])
+        return TrainingPairs(
+            rows, shown[kept], (1 / rates[kept]).astype(np.float32), list(features)
+        )
+
+    def _tuned(
+        self, network: Network, parts: Iterable[TrainingPairs], rng: np.random.Generator
+    ) -> Network:
+        pairs = TrainingPairs.concatenate(list(parts))
+        steps = min(len(pairs.weights) // self.pairs_per_step, self.max_steps)
+        evidence = max(pairs.linked.sum() / self.prior_links, 1)
+        adam = Adam(steps, self.learning_rate, float(self.max_weight_decay / evidence))
+        return network.with_inputs(pairs.names).fit(pairs, adam, rng)
+
+    def _right_half(self, brands: Ints, shared: float, rng: np.random.Generator) -> Mask:
         """Brands go whole to one side, except the shared ones and any too large to leave a rest."""
         _, brand, sizes = np.unique(brands, return_inverse=True, return_counts=True)
         divided = (rng.random(len(sizes)) < shared) | (sizes > self.max_brand_share * len(brands))
@@ -101,35 +141,3 @@ class TrainingParameters(Parameters):
                     products += len(members)
             if products >= self.training_products:
                 return
-
-
-# Every situation that a user can bring, the usual ones more often.
-_PRETRAINING_SCENARIOS = [
-    *(Scenario(shops_with_links) for shops_with_links in (2, 2, 1, 0)),
-    *(Scenario(shops_with_links, shared_brands=0.5) for shops_with_links in (2, 1, 0)),
-]
-
-
-def pretraining_pairs(
-    graphs: Iterable[Catalogue], encoder: Encoder | None, seed: int, max_products: int = 4000
-) -> TrainingPairs:
-    """From one shop's category graphs, in every scenario, with the encoder and without."""
-    rng, parts = np.random.default_rng(seed), []
-    for graph in graphs:
-        corpus = Corpus.of([graph], encoder)
-        rows = np.sort(rng.permutation(len(graph))[:max_products])
-        for embeddings in [corpus.embeddings, None] if encoder else [None]:
-            views = Views(replace(corpus, embeddings=embeddings).take(rows))
-            make = partial(
-                TrainingParameters().make_training_pairs, views=views, members=np.arange(len(rows))
-            )
-            scenarios = _PRETRAINING_SCENARIOS
-            parts += parallel_map(make, scenarios, rng.spawn(len(scenarios)))
-    return TrainingPairs.concatenate(parts)
-
-
-def pretrain(shops: Sequence[TrainingPairs], seed: int, steps: int = 4000) -> Ranker:
-    """A small shop's pairs weigh more, so that the largest shop does not decide alone."""
-    balanced = [replace(s, weights=s.weights / np.float32(s.linked.sum() ** 0.5)) for s in shops]
-    pairs, rng = TrainingPairs.concatenate(balanced), np.random.default_rng(seed)
-    return Ranker.untrained(pairs, rng).fit(pairs, Adam(steps), rng)

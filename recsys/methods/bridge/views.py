@@ -17,6 +17,7 @@ class Views:
     def __init__(self, signals: Signals) -> None:
         self.signals, counts = signals, signals.counts
         vectors = {view: cosine_tf_idf(matrix) for view, matrix in counts.items()}
+        self.words = vectors["words"]
         title_share = float(counts["title"].sum() / max(counts["words"].sum(), 1))
         weights = {"words": 1.0, "bigrams": FEATURES.bigram_weight, "characters": title_share}
         total = sum(weights.values())

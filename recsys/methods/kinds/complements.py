@@ -61,7 +61,7 @@ class Complements(KindLinker):
     def _selection(self) -> SelectionParameters:
         """For F1 alone: an add-on one link away from the right one is no add-on."""
         recall = self.config.add_on_recall
-        return SelectionParameters(support_weight=0, greedy_rounds=0, candidate_recall=recall)
+        return SelectionParameters(greedy_rounds=0, candidate_recall=recall)
 
     def _find(self, offered: Mask, top: int) -> Found:
         shops, config = self.shops, self.config
