@@ -81,30 +81,39 @@ def observe(
         return
     old_products, old_variants = _states(before)
     new_products, new_variants = _states(after)
-    # A source without variants also gives a SKU, which is that of any one of them.
-    clues = ["label", "code"] if gives_variants else ["label"]
-    old_variants, new_variants = (
-        _with_lone_variants(old_variants, old_products, new_variants, clues),
-        _with_lone_variants(new_variants, new_products, old_variants, clues),
-    )
-    products = _paired(old_products, new_products)
+    rows = _paired(old_products, new_products)
     if not snapshot.knows_shop:
-        products = products[products["was_there"]]
-    old_variants = _renamed(old_variants, new_variants)
-    variants = _paired(old_variants, new_variants)
+        rows = rows[rows["was_there"]]
+    if not (before.empty or after.empty):  # what only comes or goes has no variant in common
+        # A source without variants also gives a SKU, which is that of any one of them.
+        clues = ["label", "code"] if gives_variants else ["label"]
+        rows = _with_variants(
+            rows,
+            _with_lone_variants(old_variants, old_products, new_variants, clues),
+            _with_lone_variants(new_variants, new_products, old_variants, clues),
+        )
+    rows = rows.drop(columns=["was_there", "is_there"])
+    changed = np.any([differs(rows[f"old_{name}"], rows[f"new_{name}"]) for name in TRACKED], 0)
+    _record(connection, snapshot, rows[changed].sort_values(_KEY))
+
+
+def _with_variants(products: pd.DataFrame, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """The paired products, and then their paired variants."""
+    if old.empty and new.empty:
+        return products
+    old = _renamed(old, new)
+    variants = _paired(old, new)
     # With no variant in common, it is the source that changed, or its way of naming them.
     in_common = variants["was_there"] & variants["is_there"]
     variants = variants[in_common.groupby(variants["product_id"]).transform("any")]
     # A product that is split into variants, or left with one, may only be showing another's price.
-    regrouped = ~products["product_id"].isin(variants["product_id"])
-    shown = _is_a_variants(products, "old_price", new_variants) | _is_a_variants(
-        products, "new_price", old_variants
-    )
     moved = (products["old_price"] != products["new_price"]).fillna(False)
-    products = products.assign(old_price=products["old_price"].mask(regrouped & shown & moved))
-    rows = pd.concat([products, variants]).drop(columns=["was_there", "is_there"])
-    changed = np.any([differs(rows[f"old_{name}"], rows[f"new_{name}"]) for name in TRACKED], 0)
-    _record(connection, snapshot, rows[changed].sort_values(_KEY))
+    doubtful = moved & ~products["product_id"].isin(variants["product_id"])
+    if doubtful.any():
+        shown = _is_a_variants(products, "old_price", new)
+        shown |= _is_a_variants(products, "new_price", old)
+        products = products.assign(old_price=products["old_price"].mask(doubtful & shown))
+    return pd.concat([products, variants])
 
 
 def _states(products: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -142,6 +151,8 @@ def _with_lone_variants(
     """Adds each simple product as the variant that it is among the `others`, of the other time."""
     for clue in clues:
         simple = products[~products["product_id"].isin(variants["product_id"])]
+        if simple.empty or others.empty:
+            break
         lone = simple.drop(columns="variant_id").merge(_distinct(others, clue)[[*_KEY, clue]])
         variants = pd.concat([variants, lone.assign(**_OF_PRODUCTS_ONLY)], ignore_index=True)
     return variants
@@ -149,6 +160,8 @@ def _with_lone_variants(
 
 def _renamed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """The old variants, under their new ids where only the SKU or barcode has stayed."""
+    if _is_among(old[_KEY], new[_KEY]).all():
+        return old
 
     def unpaired(own: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
         distinct = _distinct(own, "code")
@@ -169,10 +182,9 @@ def _is_among(rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
 
 def _paired(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     old, new = (
-        states.astype({"listed": "boolean"})
-        .set_index(_KEY)[[*TRACKED]]
-        .add_prefix(prefix)
-        .reset_index()
+        states[[*_KEY, *TRACKED]]
+        .astype({"listed": "boolean"})
+        .rename(columns={name: prefix + name for name in TRACKED})
         for states, prefix in ((old, "old_"), (new, "new_"))
     )
     both = old.merge(new, how="outer", on=_KEY)
