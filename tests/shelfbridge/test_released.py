@@ -108,7 +108,7 @@ def test_the_related_table_suggests(table):
 def test_the_ranker_scores():
     as_released = {"prior_degree": 4.8, "ranker_weight": 0.32, "heuristic_weight": 2.08}
     score = links(ranker="ranker.npz", parameters=as_released)["score"]["a6", "104"]
-    assert score == pytest.approx(0.817, abs=0.05)
+    assert score == pytest.approx(0.817, abs=0.1)  # five of its features were since merged
     assert score > links(parameters=as_released)["score"]["a6", "104"] + 0.1
 
 

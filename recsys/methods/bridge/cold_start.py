@@ -18,8 +18,8 @@ class ColdStartParameters(Parameters):
     """`python -m benchmarks.cold_start` fits the first three."""
 
     prior_degree: float = Field(5.47, gt=0, description="Cross-brand links of a usual product")
-    ranker_weight: float = Field(0.5, description="Weight of the pretrained ranker's log-odds")
-    heuristic_weight: float = Field(2.09, description="Weight of the untrained heuristic")
+    ranker_weight: float = Field(0.43, description="Weight of the pretrained ranker's log-odds")
+    heuristic_weight: float = Field(2.30, description="Weight of the untrained heuristic")
     hub_penalty: float = Field(0.3, description="Against products that many others would pick")
     brand_affinity: float = Field(0.35, description="For brands whose other products link too")
 
