@@ -77,11 +77,15 @@ def paired_products(
     """The inner product of `ours[rows[i]]` and `theirs[columns[i]]`, for each i."""
     for matrix in (ours, theirs):
         matrix.sort_indices()  # rows in order multiply several times as fast
+    # Each distinct pair once, and in order, so that the rows stay in the cache.
+    width = max(theirs.shape[0], 1)
+    cells, cell = np.unique(np.asarray(rows, np.int64) * width + columns, return_inverse=True)
+    rows, columns = np.divmod(cells, width)
     products = np.empty(len(rows))
     for start in range(0, len(rows), _BLOCK_PAIRS):
         block = slice(start, start + _BLOCK_PAIRS)
         products[block] = ours[rows[block]].multiply(theirs[columns[block]]).sum(axis=1)
-    return products
+    return products[cell]
 
 
 def hybrid(lexical: Singles, semantic: Singles, semantic_weight: float = 0.4) -> Singles:

@@ -78,7 +78,8 @@ class _Cells:
 
     def __init__(self, matrix: Singles, rows: Ints, columns: Ints) -> None:
         self._matrix, self._ends, self._values = matrix, (columns, rows), matrix[rows, columns]
-        self._mean = self._means(axis=1).mean()
+        self._row_means = _row_means(matrix)
+        self._mean = self._row_means.mean()
         self._deviation = deviation(matrix, self._mean) + 1e-3
 
     @cached_property
@@ -89,12 +90,13 @@ class _Cells:
     def against_best(self, axis: int) -> Singles:
         """From a half at the best along that axis, to about minus a half at the mean."""
         best, ends = self._matrix.max(axis=axis), self._ends[axis]
-        span = best - self._means(axis) + FEATURES.margin_floor * self._deviation
+        means = self._row_means if axis else _row_means(self._matrix.T)
+        span = best - means + FEATURES.margin_floor * self._deviation
         return 0.5 + (self._values - best[ends]) / span[ends]
 
-    def _means(self, axis: int) -> Singles:
-        lines = self._matrix if axis else self._matrix.T
-        return lines @ np.full(lines.shape[1], 1 / lines.shape[1], np.float32)
+
+def _row_means(matrix: Singles) -> Singles:
+    return matrix @ np.full(matrix.shape[1], 1 / matrix.shape[1], np.float32)
 
 
 def _directed_features(

@@ -140,7 +140,9 @@ class Network:
     def _forward(self, rows: Singles) -> list[Singles]:
         layers = [rows]
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            layers.append(np.maximum(layers[-1] @ weights + biases, 0))
+            sums = layers[-1] @ weights
+            sums += biases
+            layers.append(np.maximum(sums, 0, out=sums))
         return [*layers, layers[-1] @ self.weights[-1] + self.biases[-1]]
 
 

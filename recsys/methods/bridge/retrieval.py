@@ -49,4 +49,6 @@ def deviation(scores: Singles, mean: float | np.floating) -> float:
 
 def _z_scores(scores: Singles) -> Singles:
     mean = scores.mean()
-    return (scores - mean) / (deviation(scores, mean) + 1e-6)
+    centred = scores - mean
+    centred *= 1 / (deviation(scores, mean) + 1e-6)
+    return centred

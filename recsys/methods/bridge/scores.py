@@ -40,14 +40,15 @@ def directed_scores(
     of_context = log_likelihood_ratios(
         theirs.aggregators["context"](linked_words + their_words), background
     )
+    likelihood = our_words @ of_links.T
     return {
         "kNN edges": (text_neighbors @ theirs.edges).toarray(),
         "kNN links": (text_neighbors @ theirs.links).toarray(),
         "ridge edges": (theirs.edges @ ridge).T,
         "ridge links": (theirs.links.T @ ridge).T,
-        "likelihood": our_words @ of_links.T,
+        "likelihood": likelihood,
         "likelihood in context": our_words @ of_context.T,
-        "context's likelihood": ours.aggregators["context"](our_words) @ of_links.T,
+        "context's likelihood": ours.aggregators["context"](likelihood),
     }
 
 
@@ -58,7 +59,6 @@ def text_neighbors(local: Singles, theirs: Side) -> sparse.csr_array:
 
 def _aggregated_cosines(left: Side, right: Side, plain: Scores) -> Scores:
     scores = {}
-    transposed = {view: np.ascontiguousarray(plain[view].T) for view in ("lexical", "text")}
     for view, aggregators in (
         ("lexical", ("neighbours", "context")),
         ("semantic", ("neighbours", "context")),
@@ -68,7 +68,7 @@ def _aggregated_cosines(left: Side, right: Side, plain: Scores) -> Scores:
             if view == "semantic":
                 products = left.semantic[name] @ right.semantic[name].T
             else:
-                products = left.aggregators[name](right.aggregators[name](transposed[view]).T)
+                products = left.aggregators[name](right.aggregators[name](plain[view].T).T)
             products /= left.norms[name][view][:, None]
             products /= right.norms[name][view]
             scores[f"{view} of {name}"] = products

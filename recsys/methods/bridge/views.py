@@ -37,5 +37,7 @@ class Views:
     def between(self, rows: Ints, columns: Ints, *views: str) -> dict[str, Singles]:
         """Cosines in these `views`, in `lexical` and `semantic`, and in `text`, their hybrid."""
         cosines = {view: self._cosines[view](rows, columns) for view in (*views, "lexical")}
-        cosines["semantic"] = self.semantic[rows] @ self.semantic[columns].T
+        semantic = self.semantic[rows]
+        # NumPy halves the work of an array times its own transpose.
+        cosines["semantic"] = semantic @ (semantic if columns is rows else self.semantic[columns]).T
         return cosines | {"text": hybrid(cosines["lexical"], cosines["semantic"])}
