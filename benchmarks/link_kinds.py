@@ -4,6 +4,7 @@
 
 The two catalogues hold the same products, one with "also viewed" links and one with add-on links.
 They are merged, and the whole is partitioned. `any` is plain `link`, for comparison.
+The categories are hidden, so that types are inferred from titles, or shown.
 """
 
 import argparse

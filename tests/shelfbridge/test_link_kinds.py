@@ -81,6 +81,12 @@ def test_a_board_leads_to_wax_and_not_wax_to_a_board(top):
     assert type_pairs(add_ons(shop().drop(columns="price"), top=top)) == FORWARD
 
 
+def test_purchases_that_run_one_way_rank_that_way_higher():
+    ours = shop(kind="bought_together").drop(columns="price")
+    scores = add_ons(ours, top=8).set_index(["left_id", "right_id"])["score"]
+    assert scores["board0", "wax1"] > 2 * scores["wax1", "board0"]
+
+
 def test_a_shop_that_offers_a_board_with_a_binding_is_followed():
     assert "binding-board" in type_pairs(add_ons(shop(FEW_LINKS | {"binding2": ["board2"]})))
 

@@ -109,9 +109,14 @@ class Explainer:
         return _joined(neighbours, self._in_blocks(self._in_common, pairs))
 
     def _in_blocks(self, explain: Callable[[Ints, Ints], Iterable[str]], pairs: Pairs) -> list[str]:
-        cuts = range(_BLOCK_PAIRS, len(pairs.rows), _BLOCK_PAIRS)
-        ours, theirs = (np.split(e, cuts) for e in (pairs.rows, pairs.columns + self._left_size))
-        return list(chain.from_iterable(parallel_map(explain, ours, theirs)))
+        """In the order of rows, so that a block compares the same neighbours again and again."""
+        order = np.argsort(pairs.rows, kind="stable")
+        blocks = np.split(order, range(_BLOCK_PAIRS, len(order), _BLOCK_PAIRS))
+        ours, theirs = (
+            [ends[b] for b in blocks] for ends in (pairs.rows, pairs.columns + self._left_size)
+        )
+        texts = list(chain.from_iterable(parallel_map(explain, ours, theirs)))
+        return [texts[place] for place in np.argsort(order).tolist()]
 
     def _related(self, ours: Ints, theirs: Ints) -> list[str]:
         shared = self._in_common(ours, theirs)

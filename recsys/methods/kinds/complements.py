@@ -21,6 +21,7 @@ from recsys.core.corpus import Corpus
 from recsys.core.pairs import Pairs
 from recsys.core.topk import rank_in_groups
 from recsys.matching import RELATED
+from recsys.methods.bridge import ScoredPairs
 from recsys.methods.bridge.reasons import Explainer
 from recsys.methods.bridge.selection import SelectionParameters
 from recsys.methods.kinds.linker import Found, KindLinker
@@ -28,6 +29,9 @@ from recsys.methods.kinds.look_alikes import GivenEmbeddings, LookAlikes
 from recsys.methods.kinds.matrices import as_matrix, as_pairs, values_at
 from recsys.methods.kinds.substitutes import Substitutes
 from recsys.methods.kinds.type_pairs import TypePairs
+
+_ANY_SHARE = 1e-6
+"""A product may have add-ons in a shop that sells nothing like it."""
 
 
 class Complements(KindLinker):
@@ -75,8 +79,13 @@ class Complements(KindLinker):
         explainer = Explainer(corpus, shops.left, shops.right, shops.same)
         degrees, count = np.diff(corpus.edges.indptr), max(config.type_candidates, top)
         own = as_matrix(shops.shown(self._teaches), shops.shape)
-        transferred, learned = self._transferred(look_alikes), self._learned(look_alikes, corpus)
-        by_type = self._type_pairs.add_ons(explainer.words, degrees, offered, count)
+        transferred = self._transferred(look_alikes)
+        learned = by_type = sparse.csr_array(shops.shape)
+        if self._has_many_links:
+            scored = self._learned(look_alikes, corpus)
+            learned = as_matrix(scored.shown if top else scored.related, shops.shape)
+        if top:  # beside bridge, types only fill the pages that it leaves short
+            by_type = self._type_pairs.add_ons(explainer.words, degrees, offered, count)
         pairs = as_pairs(own + transferred + learned + by_type)
         owned, *estimates = (
             values_at(m, pairs.rows, pairs.columns) for m in (own, transferred, learned, by_type)
@@ -97,10 +106,9 @@ class Complements(KindLinker):
         return pairs[~self._type_pairs.is_backward(pairs)]
 
     def _ranked(self, pairs: Pairs) -> Pairs:
-        """A card suits a camera's page better than the reverse, and better than a fifth card."""
+        """A case suits a camera's page better than a second card. Many links tell the mix."""
         shops, scores = self.shops, super()._ranked(pairs).scores
-        scores *= np.minimum(2 * self._type_pairs.forward_share(pairs), 1)
-        if not self._has_many_links:  # with many, they tell what mix of types is wanted
+        if not self._has_many_links:
             groups = pairs.rows * len(shops.distinct_types) + shops.types[shops.ends(pairs)[1]]
             order, places = rank_in_groups(pd.factorize(groups)[0], scores, pairs.columns)
             scores[order] *= self.config.repeated_type**places
@@ -110,27 +118,35 @@ class Complements(KindLinker):
     def _type_pairs(self) -> TypePairs:
         return TypePairs(self.shops, self.config)
 
-    def _transferred(self, look_alikes: LookAlikes) -> sparse.csr_array:
-        """The mean of the estimates from each shop that has add-on links.
+    @property
+    def _examples(self) -> Mask:
+        """Also the links within an inferred type, which may be wrong. `allows` decides later."""
+        shops = self.shops
+        is_unsure = ~(shops.is_stated[shops.links.rows] & shops.is_stated[shops.links.columns])
+        return self._teaches | (shops.of_kind(shows_add_ons) & ~shops.is_once & is_unsure)
 
-        Links within a type count too: an inferred type may be wrong, and `allows` decides later.
-        """
-        shops, size = self.shops, len(self.shops.left)
-        links = shops.graph(self._teaches | (shops.of_kind(shows_add_ons) & ~shops.is_once))
+    def _transferred(self, look_alikes: LookAlikes) -> sparse.csr_array:
+        """The mean of the estimates from each shop that has add-on links."""
+        size, links = len(self.shops.left), self.shops.graph(self._examples)
         edges = sparse.csr_array(links.maximum(links.T))
         shares = look_alikes.transferred(edges, self.config.transfer_width)
         shops_with_links = np.unique(edges.indices >= size).size
         return (shares[:size, size:] + shares[size:, :size].T) / shops_with_links
 
-    def _learned(self, look_alikes: LookAlikes, corpus: Corpus) -> sparse.csr_array:
+    def _learned(self, look_alikes: LookAlikes, corpus: Corpus) -> ScoredPairs:
         shops, bridge = self.shops, self.bridge
-        if not self._has_many_links:
-            return sparse.csr_array(shops.shape)
+        factor = self.config.training_factor
+        changes: dict[str, object] = {
+            "training_products": int(factor * bridge.training_products),
+            "max_steps": int(factor * bridge.max_steps),
+            "domain_share": _ANY_SHARE,
+        }
         if corpus.embeddings is not None:
             smoothed = look_alikes.smoothed(corpus.embeddings, self.config.smoothing)
-            bridge = bridge.model_copy(update={"encoder": GivenEmbeddings(smoothed)})
-        scored = bridge.score(*shops.with_links(self._teaches), shops.matches)
-        return as_matrix(scored.related, shops.shape)
+            changes["encoder"] = GivenEmbeddings(smoothed)
+        return bridge.model_copy(update=changes).score(
+            *shops.with_links(self._examples), shops.matches
+        )
 
     def _describe(self, explainer: Explainer, links: Pairs) -> pd.DataFrame:
         shops = self.shops

@@ -45,7 +45,7 @@ class Substitutes(KindLinker):
 
     def _find(self, offered: Mask, top: int) -> Found:
         scored = self._scored()
-        return Found(scored.related, scored.describe)
+        return Found(scored.shown if top else scored.related, scored.describe)
 
     def _scored(self) -> ScoredPairs:
         return self.bridge.score(*self.shops.with_links(self._teaches), self.shops.matches)

@@ -64,11 +64,6 @@ class TypePairs:
         is_main = self.config.lead_to_main(shops.ends(pairs), links, shops.types, shops.prices)
         return (is_opposed | is_main) & (shops.by_types(shops.set_add_ons, pairs) == 0)
 
-    def forward_share(self, pairs: Pairs) -> Floats:
-        """Of the links between a pair's types, those in its direction; a half without any."""
-        forward, back = (self.shops.by_types(m, pairs) for m in (self.directed, self.directed.T))
-        return (forward + 1) / (forward + back + 2)
-
     def add_ons(
         self, words: sparse.csr_array, degrees: Ints, offered: Mask, count: int
     ) -> sparse.csr_array:
