@@ -24,6 +24,7 @@ class FeatureConfig(Parameters):
     dirichlet_prior: float = Field(3.0, description="Their smoothing, in products")
     min_edge_probability: float = Field(0.02, description="Of a pair that the second pass follows")
     graph_rank: int = Field(64, description="Dimensions of the second pass's spectral embedding")
+    pass_weights: tuple[float, float] = Field((0.25, 0.75), description="In their mean log-odds")
     heuristic_graph: float = Field(0.3, description="Weight of edges in the heuristic; text has 1")
     heuristic_degree: float = Field(0.8, description="Weight of log degree in the heuristic")
     same_brand_edge: float = Field(0.3, description="An edge's extra share in that degree")

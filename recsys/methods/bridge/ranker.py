@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from recsys.methods.bridge.collective import collective_features
+from recsys.methods.bridge.config import FEATURES
 from recsys.methods.bridge.features import Candidates
 from recsys.methods.bridge.network import LogOdds, Network
 
@@ -37,8 +38,14 @@ class Ranker:
     second_pass: Network
 
     def log_odds(self, found: Candidates) -> LogOdds:
-        first = self.first_pass.log_odds(found.features).linked
-        return self.second_pass.log_odds(found.features | collective_features(found, first))
+        """A weighted mean of the two passes, which varies less than either after fine-tuning."""
+        first = self.first_pass.log_odds(found.features)
+        second = self.second_pass.log_odds(
+            found.features | collective_features(found, first.linked)
+        )
+        return LogOdds(
+            *np.average([first, second], axis=0, weights=FEATURES.pass_weights).astype(np.float32)
+        )
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:

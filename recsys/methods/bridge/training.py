@@ -37,14 +37,14 @@ class TrainingParameters(Parameters):
     cuts: int = Field(6, ge=0, le=100, description="Times that each shop is split to learn from it")
     candidates: int = Field(30, ge=1, le=1000, description="The fewest pairs scored for a product")
     min_links: int = Field(20, ge=1, description="A shop with fewer is taken to show none")
-    training_products: int = Field(6000, ge=1, description="No split is added after so many")
+    training_products: int = Field(12000, ge=1, description="No split is added after so many")
     negative_rate: float = Field(0.1, gt=0, le=1, description="Least share of unlinked pairs kept")
     hard_negative: float = Field(0.15, gt=0, description="The probability from which all are kept")
     max_brand_share: float = Field(0.8, gt=0, lt=1, description="A larger brand is itself split")
     pairs_per_step: int = Field(100, ge=1, description="Training pairs for each gradient step")
-    max_steps: int = Field(400, ge=0, description="The most gradient steps of fine-tuning")
+    max_steps: int = Field(800, ge=0, description="The most gradient steps of fine-tuning")
     learning_rate: float = Field(5e-3, gt=0, description="Adam's, in fine-tuning")
-    max_weight_decay: float = Field(40, ge=0, description="Pull towards the pretrained weights")
+    max_weight_decay: float = Field(20, ge=0, description="Pull towards the pretrained weights")
     prior_links: float = Field(1000, gt=0, description="With more to learn from, that pull falls")
 
     def scenario(self, corpus: Corpus, left_size: int) -> Scenario:
