@@ -1,6 +1,6 @@
 """Times of the related-items table beside implicit, of the commands, and of one basket.
 
-python -m benchmarks.orders_speed table|commands|related [ORDERS] [--purchases N]
+python -m benchmarks.orders_speed table|commands|related [ORDERS] [--purchases N] [--older PATH]
 
 Without ORDERS the history is made up, with one item for every 50 purchases.
 """
@@ -49,14 +49,17 @@ def table(source: pd.DataFrame | Path, repeats: int) -> None:
         print(f"K={top:<4}{wall:.1f} times as fast as the fastest peer, {cpu:.1f} by CPU time")
 
 
-def commands(source: pd.DataFrame | Path, only_related: bool) -> None:
+def commands(source: pd.DataFrame | Path, only_related: bool, older: str | None) -> None:
     with TemporaryDirectory() as folder:
         orders, saved = Path(folder, "orders.csv"), Path(folder, "table.parquet")
         if isinstance(source, Path):
-            orders = source
+            orders = source.resolve()
         else:
             source.to_csv(orders, index=False)
         _command("related", orders, Path(folder, "out.csv"))
+        if older:
+            usage = of_command("related", orders, "--out", "out.csv", folder=folder, code=older)
+            print(f"{'related, older version':38}{usage}", flush=True)
         if only_related:
             return
         for words in ("related --score chi-square", "suggest"):
@@ -106,9 +109,10 @@ if __name__ == "__main__":
     parser.add_argument("orders", type=Path, nargs="?")
     parser.add_argument("--purchases", type=int, default=10_000_000)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--older", metavar="CHECKOUT", help="Time its `related` too")
     given = parser.parse_args()
     history = given.orders or long_tail(given.purchases, given.purchases // 50)
     if given.part == "table":
         table(history, given.repeats)
     else:
-        commands(history, only_related=given.part == "related")
+        commands(history, only_related=given.part == "related", older=given.older)
