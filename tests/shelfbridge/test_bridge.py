@@ -1,20 +1,24 @@
 """`bridge` through the commands: its encoder, its ranker and its filters."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import shelfbridge
 from dataset.catalogue import Catalogue
+from recsys.methods.bridge import pretraining
+from shelfbridge.cli import app
 from shelfbridge.defaults import DEFAULT_ENCODER
 from shelfbridge.demo.products import made_up_products
 from shelfbridge.demo.server import serving, static_site
 from shelfbridge.encoding.encoder import CachedEncoder
 from shelfbridge.encoding.model import SentenceModel, model_files
-from tests.support.commands import run, succeeds
+from tests.support.commands import run
 from tests.support.encoder import real_encoder
 
 SHOP = Catalogue.from_products("made up", made_up_products(per_category=40)).to_frame()
@@ -70,9 +74,12 @@ def test_an_encoder_that_cannot_be_had_stops_the_command(monkeypatch, tmp_path):
     assert not Path("o.csv").exists()
 
 
-def test_a_trained_ranker_is_used():
-    shelfbridge.export(SHOP[:80], out="shop.csv")
-    succeeds("train", "shop.csv", "--min-products", 10, "--out", "mine.npz")
+def test_a_trained_ranker_is_used(monkeypatch):
+    for name in ("FIRST_PASS", "SECOND_PASS"):
+        monkeypatch.setattr(pretraining, name, replace(getattr(pretraining, name), steps=50))
+    shelfbridge.export(SHOP[:40], out="shop.csv")
+    command = ["train", "shop.csv", "--min-products", "10", "--out", "mine.npz"]
+    assert CliRunner().invoke(app, command, catch_exceptions=False).exit_code == 0
     mine, shipped = (shelfbridge.link(OURS, THEIRS, top=1, ranker=r) for r in ("mine.npz", None))
     assert not np.allclose(mine["score"], shipped["score"])
 

@@ -1,6 +1,7 @@
 import tracemalloc
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import shelfbridge
 from recsys.assortment.gaps import _typicality
 from recsys.assortment.ranges import Range
 from recsys.methods.bridge import Bridge
+from shelfbridge.api.shops import Shops
 from tests.support.catalogues import awkward_catalogues, catalogue, random_catalogue
 from tests.support.commands import error_of, succeeds
 from tests.support.demo_shops import OURS, THEIRS, THEY_LACK, WE_LACK
@@ -22,6 +24,14 @@ UNLINKED = {"related": "", "related_kinds": ""}
 def no_fine_tuning(monkeypatch):
     """It takes most of the time, and only how well products are linked depends on it."""
     monkeypatch.setattr("shelfbridge.api.shops.Bridge", partial(Bridge, cuts=0))
+
+
+def every_view(ours, theirs):
+    """By name. The shops are compared once."""
+    compared = Shops([ours, theirs]).linked_comparisons(None)
+    with patch.object(Shops, "linked_comparisons", return_value=compared):
+        names = ("products", "brands", "clusters", "only-ours", "overlap", "prices")
+        return {name: shelfbridge.gaps(ours, theirs, view=name) for name in names}
 
 
 def verdict(left_id, right_id, verdict, **columns):
@@ -53,9 +63,7 @@ def test_a_twin_that_is_worded_otherwise_is_no_gap():
 
 
 def test_the_other_views():
-    def view(name):
-        return shelfbridge.gaps(OURS, THEIRS, view=name)
-
+    view = every_view(OURS, THEIRS).get
     assert view("only-ours")["title"].head(10).str.endswith(THEY_LACK).all()
     assert set(view("clusters")["cluster"][:3]) == {"Coats", "Jackets", "Dresses"}
     assert set(view("brands")["brand"]) <= set(THEIRS["brand"])
@@ -209,8 +217,7 @@ def test_bad_input_names_its_cause():
 @given(ours=awkward_catalogues(), theirs=awkward_catalogues())
 def test_every_view_has_scores_in_range_however_awkward_the_shops(ours, theirs):
     assume(ours.text.str.strip().any() and theirs.text.str.strip().any())
-    for view in ("products", "brands", "clusters", "only-ours", "overlap", "prices"):
-        table = shelfbridge.gaps(ours.to_frame(), theirs.to_frame(), view=view)
+    for view, table in every_view(ours.to_frame(), theirs.to_frame()).items():
         # A group's score is the sum of its gaps' scores, each of which is at most one.
         most = table["gaps"] if view in ("brands", "clusters") else 1
         assert table["score"].between(0, most).all()
