@@ -74,7 +74,7 @@ class Complements(KindLinker):
                 "there is nothing to learn add-ons from: every add-on link joins two products of "
                 "one type; `classify` shows the types, and --types corrects them"
             )
-        corpus, look_alikes = Substitutes(shops, self.bridge, config, False).look_alikes()
+        corpus, look_alikes = Substitutes(shops, self.bridge, config, self.in_shop).look_alikes()
         corpus = replace(corpus, links=shops.graph(self._teaches))
         explainer = Explainer(corpus, shops.left, shops.right, shops.same)
         degrees, count = np.diff(corpus.edges.indptr), max(config.type_candidates, top)
@@ -86,10 +86,13 @@ class Complements(KindLinker):
             learned = as_matrix(scored.shown if top else scored.related, shops.shape)
         if top:  # beside bridge, types only fill the pages that it leaves short
             by_type = self._type_pairs.add_ons(explainer.words, degrees, offered, count)
-        pairs = as_pairs(own + transferred + learned + by_type)
-        owned, *estimates = (
-            values_at(m, pairs.rows, pairs.columns) for m in (own, transferred, learned, by_type)
-        )
+        pairs = self._combined(own, transferred, learned, by_type)
+        return Found(pairs, partial(self._describe, explainer))
+
+    def _combined(self, own: sparse.csr_array, *others: sparse.csr_array) -> Pairs:
+        """`others` are by transfer, by `bridge` and by types."""
+        shops, config, pairs = self.shops, self.config, as_pairs(sum(others, own))
+        owned, *estimates = (values_at(m, pairs.rows, pairs.columns) for m in (own, *others))
         type_weight = config.type_weight if self._has_many_links else config.bridge_weight
         weights = np.array([[config.transfer_weight], [config.bridge_weight], [type_weight]])
         # The more a product's own links tell, the less those of other products count.
@@ -99,8 +102,7 @@ class Complements(KindLinker):
         # Types that are inferred from text are too many and too unsure to rule a pair out.
         is_agreed = (np.minimum(*estimates[:2]) > config.min_agreement) | (owned > 0)
         go_together = shops.by_types(self._type_pairs.together, pairs) > 0
-        pairs = pairs[go_together | (is_agreed & ~shops.stated_types_differ(*shops.ends(pairs)))]
-        return Found(pairs, partial(self._describe, explainer))
+        return pairs[go_together | (is_agreed & ~shops.stated_types_differ(*shops.ends(pairs)))]
 
     def _suited(self, pairs: Pairs) -> Pairs:
         return pairs[~self._type_pairs.is_backward(pairs)]
@@ -137,16 +139,16 @@ class Complements(KindLinker):
         shops, bridge = self.shops, self.bridge
         factor = self.config.training_factor
         changes: dict[str, object] = {
-            "training_products": int(factor * bridge.training_products),
-            "max_steps": int(factor * bridge.max_steps),
+            "training_products": factor * bridge.training_products,
+            "max_steps": factor * bridge.max_steps,
+            "candidates": max(bridge.candidates, self.config.add_on_candidates),
             "domain_share": _ANY_SHARE,
         }
         if corpus.embeddings is not None:
             smoothed = look_alikes.smoothed(corpus.embeddings, self.config.smoothing)
             changes["encoder"] = GivenEmbeddings(smoothed)
-        return bridge.model_copy(update=changes).score(
-            *shops.with_links(self._examples), shops.matches
-        )
+        bridge = bridge.model_copy(update=changes)
+        return bridge.score(*shops.with_links(self._examples), shops.matches)
 
     def _describe(self, explainer: Explainer, links: Pairs) -> pd.DataFrame:
         shops = self.shops
