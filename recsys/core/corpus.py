@@ -53,6 +53,8 @@ class Signals:
     brands: Ints
     prices: Floats
     review_counts: Floats
+    title_numbers: Floats
+    """The last number in each title, such as a volume, a size or a generation."""
 
     def take(self, rows: Ints) -> Signals:
         return Signals(
@@ -62,6 +64,7 @@ class Signals:
             brands=self.brands[rows],
             prices=self.prices[rows],
             review_counts=self.review_counts[rows],
+            title_numbers=self.title_numbers[rows],
         )
 
 
@@ -86,6 +89,7 @@ class Corpus(Signals):
             brands=brand_groups(pd.concat([shop.brand_keys for shop in shops])),
             prices=products["price"].to_numpy(float, na_value=np.nan),
             review_counts=products["review_count"].to_numpy(float, na_value=np.nan),
+            title_numbers=_last_numbers(products["title"]),
         )
 
     @cached_property
@@ -122,6 +126,11 @@ def _tokenized(products: pd.DataFrame) -> tuple[Tokens, Tokens, dict[str, sparse
         "bigrams": text.bigram_counts(),
     }
     return title, text, counts
+
+
+def _last_numbers(titles: pd.Series) -> Floats:
+    digits = titles.str.extract(r"(?<![0-9])([0-9]{1,4}(?:\.[0-9]{1,2})?)[^0-9]*$", expand=False)
+    return digits.astype("float64").to_numpy()
 
 
 def _used_columns(counts: sparse.csr_array) -> sparse.csr_array:

@@ -117,6 +117,7 @@ def _directed_features(
     features["same brand"] = brands[ours.members][rows] == brands[theirs.members][columns]
     our_prices, their_prices = (centred_log(prices[side.members]) for side in (ours, theirs))
     features["price gap"] = np.nan_to_num(np.abs(our_prices[rows] - their_prices[columns]))
+    features |= _number_features(ours, theirs, rows, columns)
 
     nodes: NodeFeatures = ours.node_features() | {
         "kNN popularity": centred_log(neighbors @ theirs.cross_brand_degrees),
@@ -124,3 +125,24 @@ def _directed_features(
     }
     features |= {name: np.full(ours.size, node, np.float32)[rows] for name, node in nodes.items()}
     return {name: values.astype(np.float32, copy=False) for name, values in features.items()}
+
+
+def _number_features(ours: Side, theirs: Side, rows: Ints, columns: Ints) -> dict[str, Floats]:
+    """First volumes go with first volumes, and small sizes with small ones."""
+    our_numbers, their_numbers = (
+        np.log1p(side.views.signals.title_numbers[side.members]) for side in (ours, theirs)
+    )
+    known, edges = ~np.isnan(our_numbers), ours.cross_brand_edges + sparse.eye_array(ours.size) / 2
+    of_links = (edges @ np.nan_to_num(our_numbers) + 0.25) / (edges @ known + 0.25)
+    gap = np.abs(our_numbers[rows] - their_numbers[columns])
+    features = {
+        "has a number": known[rows],
+        "both have numbers": ~np.isnan(gap),
+        "same number": gap == 0,
+        "number": our_numbers[rows],
+        "number gap": gap,
+        "number gap to links": np.abs(of_links[rows] - their_numbers[columns]),
+    }
+    return {
+        name: np.nan_to_num(values.astype(float)).clip(max=3) for name, values in features.items()
+    }
