@@ -36,6 +36,8 @@ def partition(shop):
         "openings",
         "orders_speed",
         "history",
+        "link_kinds",
+        "link_orders",
         "link_speed",
         "methods",
         "rankers",

@@ -130,7 +130,7 @@ def _tokenized(products: pd.DataFrame) -> tuple[Tokens, Tokens, dict[str, sparse
 
 def _last_numbers(titles: pd.Series) -> Floats:
     digits = titles.str.extract(r"(?<![0-9])([0-9]{1,4}(?:\.[0-9]{1,2})?)[^0-9]*$", expand=False)
-    return digits.astype("float64").to_numpy()
+    return np.asarray(digits.astype("float64"), np.float64)
 
 
 def _used_columns(counts: sparse.csr_array) -> sparse.csr_array:

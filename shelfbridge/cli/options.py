@@ -64,7 +64,8 @@ Format = Annotated[
     Option(metavar="PLATFORM", help="Write the file that shopify or woocommerce imports."),
 ]
 SoldOut = Annotated[
-    bool, Option("--sold-out", help="With --format, also offer products that are sold out.")
+    bool,
+    Option("--sold-out", help="With --format or within one shop, also offer sold-out products."),
 ]
 Catalogue = Annotated[
     str | None,

@@ -51,10 +51,13 @@ class ScoredPairs:
         """What to show on each left product's page."""
         return self._or_same(self.shown).top_per_row(top)
 
+    @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer(self.corpus, self.left, self.right, self.matches.same)
+
     def describe(self, links: Pairs) -> pd.DataFrame:
         findings = self.matches.findings(links.rows, links.columns)
-        explainer = Explainer(self.corpus, self.left, self.right, self.matches.same)
-        reasons = np.array(explainer.reasons(links), object)
+        reasons = np.array(self.explainer.reasons(links), object)
         relations = self.matches.relations(links.rows, links.columns)
         verdicts = np.where(relations == SAME, "same product: ", "perhaps the same product: ")
         return links.to_frame(self.left, self.right).assign(
@@ -90,11 +93,13 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
 
     def rank(self, left: Catalogue, right: Catalogue, top: int) -> pd.DataFrame:
         scored = self._wide_enough(min(top, len(right))).score(left, right)
-        return scored.describe(scored.ranked(top))
+        links, _ = concurrently(partial(scored.ranked, top), lambda: scored.explainer)
+        return scored.describe(links)
 
     def choose(self, left: Catalogue, right: Catalogue) -> pd.DataFrame:
         scored = self.score(left, right)
-        return scored.describe(self._links(scored))
+        links, _ = concurrently(partial(self._links, scored), lambda: scored.explainer)
+        return scored.describe(links)
 
     def choose_and_rank(
         self, left: Catalogue, right: Catalogue, top: int

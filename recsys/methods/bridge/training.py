@@ -1,6 +1,6 @@
 """Self-supervised training: split a shop in two, and the links that cross are the labels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -22,6 +22,7 @@ from recsys.methods.bridge.tiling import Tile
 from recsys.methods.bridge.views import Views
 
 _HALVES = 2.0
+"""The `scale` of each side of a split."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,8 @@ class TrainingParameters(Parameters):
             (members for _, members in splits),
             label="Learning",
         )
-        first_pass = self._tuned(
-            ranker.first_pass, map(partial(self.sample, None, rng), found), rng
-        )
+        pairs = [self.sample(None, rng, split) for split in found]
+        first_pass = self._tuned(ranker.first_pass, pairs, rng)
         pairs = parallel_map(partial(self.sample, first_pass), rng.spawn(len(found)), found)
         return Ranker(first_pass, self._tuned(ranker.second_pass, pairs, rng))
 
@@ -113,9 +113,9 @@ class TrainingParameters(Parameters):
         )
 
     def _tuned(
-        self, network: Network, parts: Iterable[TrainingPairs], rng: np.random.Generator
+        self, network: Network, parts: list[TrainingPairs], rng: np.random.Generator
     ) -> Network:
-        pairs = TrainingPairs.concatenate(list(parts))
+        pairs = TrainingPairs.concatenate(parts)
         steps = min(len(pairs.weights) // self.pairs_per_step, self.max_steps)
         evidence = max(pairs.linked.sum() / self.prior_links, 1)
         adam = Adam(steps, self.learning_rate, float(self.max_weight_decay / evidence))
