@@ -1,10 +1,13 @@
 import gc
 import os
+import signal
 from uuid import uuid4
 
 import pytest
+import scipy.linalg  # noqa: F401  (loads both BLAS libraries, so that they can be limited)
 from hypothesis import settings
 from sqlalchemy import make_url
+from threadpoolctl import threadpool_limits
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -12,6 +15,10 @@ settings.load_profile("seeded")
 
 def pytest_configure():
     gc.set_threshold(100_000)  # as the command does
+    # Beside other workers, BLAS threads wait for each other, which slows small products tenfold.
+    threadpool_limits(1, "blas")
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
