@@ -58,9 +58,9 @@ accuracy: $(READY)
 	$(BIN)/python -m benchmarks.rankers "$$DATA" build/rankers
 	set -ex; for name in beauty books; do \
 		score() { $(BIN)/python -m benchmarks.link_accuracy "$$DATA/graphs/$$name.jsonl.gz" "$$@"; }; \
-		score --method bridge neighborhood latent content; \
+		score --method smoothed neighborhood latent content --directed; \
 		for side in none right both; do \
-			score --ranker build/rankers/without-$$name.npz --withhold $$side; \
+			score --ranker build/rankers/without-$$name.npz --withhold $$side --directed; \
 		done; \
 	done
 	$(BIN)/python -m benchmarks.matching "$$DATA/two-shops" "$$DATA"/shop-pairs/*

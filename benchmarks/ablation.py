@@ -20,7 +20,7 @@ from recsys.core.arrays import Ints
 from recsys.core.corpus import Encoder
 from recsys.core.neighbors import exact_neighbors
 from recsys.core.recommender import PerProductRecommender, Picker, Recommender
-from recsys.evaluation.partition import Partition, partition_by_brand
+from recsys.evaluation.partition import Partition, seeded_partition
 from recsys.methods.bridge import Bridge
 from recsys.methods.bridge.ranker import Ranker
 from recsys.methods.content import Neighborhood
@@ -70,7 +70,7 @@ def enciphered(shop: Catalogue) -> Catalogue:
 def imbalanced(partition: Partition, rng: np.random.Generator) -> Partition:
     keep = partition.on_right.copy()
     keep[rng.choice(np.flatnonzero(~partition.on_right), 20, replace=False)] = True
-    return Partition(partition.whole.subset(keep), partition.on_right[keep])
+    return Partition(partition.whole.subset(keep), partition.on_right[keep], partition.seed)
 
 
 def main(path: Path, ranker: Path) -> None:
@@ -89,7 +89,7 @@ def main(path: Path, ranker: Path) -> None:
     }.items():
         print(f"{name:24}{score(method, by_category)}", flush=True)
 
-    whole_shop = [partition_by_brand(shop, np.random.default_rng(seed)) for seed in range(3)]
+    whole_shop = [seeded_partition(shop, seed) for seed in range(3)]
     for name, (method, *case) in {
         "no brands": (bridge, by_category, blank("brand")),
         "no descriptions": (bridge, by_category, blank("description")),
