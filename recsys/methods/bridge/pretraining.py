@@ -78,8 +78,8 @@ def pretrain(
         first_pass = networks[0] if networks else None
         pairs = []
         for name, categories in shops:
-            parts = list(_pairs_of(categories, plan.augmentations, first_pass, rng))
-            pairs.append(TrainingPairs.concatenate(parts))
+            parts = _pairs_of(categories, plan.augmentations, first_pass, rng)
+            pairs.append(TrainingPairs.concatenate(list(parts)))
             if not pairs[-1].linked.any():
                 raise InputError(
                     f"no link of {name} joins two brands, so it gives nothing to train on"
