@@ -187,14 +187,17 @@ class Catalogue:
         ignored = self.links["kind"].isin(self.ignored_kinds).to_numpy()
         return (target >= 0) & (source != target) & ~ignored
 
+    @property
+    def directed_adjacency(self) -> sparse.csr_array:
+        """One where the row's page shows the column's product."""
+        source, target = (rows[self.makes_edge] for rows in self.link_rows)
+        links = sparse.csr_array((np.ones(len(source)), (source, target)), (len(self), len(self)))
+        return (links > 0).astype(np.float64)
+
     @cached_property
     def adjacency(self) -> sparse.csr_array:
         """The undirected graph as a symmetric 0/1 matrix."""
-        source, target = self.link_rows
-        keep = self.makes_edge
-        directed = sparse.csr_array(
-            (np.ones(keep.sum()), (source[keep], target[keep])), shape=(len(self), len(self))
-        )
+        directed = self.directed_adjacency
         return ((directed + directed.T) > 0).astype(np.float64)
 
     @property

@@ -85,7 +85,9 @@ class Corpus(Signals):
             text=text,
             counts=counts,
             embeddings=embeddings,
-            links=sparse.block_diag([directed_links(shop) for shop in shops], format="csr"),
+            links=sparse.block_diag(
+                [shop.directed_adjacency.astype(np.float32) for shop in shops], format="csr"
+            ),
             brands=brand_groups(pd.concat([shop.brand_keys for shop in shops])),
             prices=products["price"].to_numpy(float, na_value=np.nan),
             review_counts=products["review_count"].to_numpy(float, na_value=np.nan),
@@ -151,9 +153,3 @@ def _category_names(products: pd.DataFrame) -> pd.Series:
     paths = flatten(products["categories"])
     informative = paths[paths.map(paths.value_counts()) < len(products)]
     return (informative + " ").groupby(level=0).sum().reindex(products.index, fill_value="")
-
-
-def directed_links(shop: Catalogue) -> sparse.csr_array:
-    source, target = (rows[shop.makes_edge] for rows in shop.link_rows)
-    links = sparse.csr_array((np.ones(len(source)), (source, target)), shape=(len(shop),) * 2)
-    return (links > 0).astype(np.float32)

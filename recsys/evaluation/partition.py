@@ -46,10 +46,7 @@ class Partition:
     @cached_property
     def lost_directed(self) -> sparse.csr_array:
         """Those of `lost` that the left product's own page showed."""
-        sources, targets = (rows[self.whole.makes_edge] for rows in self.whole.link_rows)
-        shape = self.whole.adjacency.shape
-        links = sparse.csr_array((np.ones(len(sources)), (sources, targets)), shape)
-        return links[~self.on_right][:, self.on_right].sign()
+        return self.whole.directed_adjacency[~self.on_right][:, self.on_right]
 
     def pairs(self, links: pd.DataFrame, method: str) -> Pairs:
         """A method's links on this partition, checked."""

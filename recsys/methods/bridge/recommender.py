@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, InstanceOf
 from dataset.catalogue import Catalogue
 from dataset.errors import InputError
 from recsys.core.arrays import Floats
-from recsys.core.corpus import Corpus, Encoder, PrecomputedEncoder, directed_links
+from recsys.core.corpus import Corpus, Encoder, PrecomputedEncoder
 from recsys.core.pairs import Pairs
 from recsys.core.parallel import Stage, concurrently
 from recsys.core.recommender import Recommender
@@ -108,7 +108,7 @@ class Bridge(SelectionParameters, ScoringParameters, Recommender):
         return self._links(scored).to_frame(left, right), scored.ranked(top).to_frame(left, right)
 
     def scores_are_probabilities(self, left: Catalogue, right: Catalogue) -> bool:
-        return any(directed_links(shop).nnz >= self.min_links for shop in (left, right))
+        return any(shop.directed_adjacency.nnz >= self.min_links for shop in (left, right))
 
     def portable(self, shop: Catalogue) -> Self:
         encoder = self.encoder and PrecomputedEncoder.of(shop, self.encoder)
